@@ -1,0 +1,1 @@
+"""The workflows that turn a question into a Markdown draft."""

@@ -1,0 +1,1 @@
+"""From bytes to pages, figures and chart values."""

@@ -1,0 +1,1 @@
+"""Sources, their cache and their search index."""

@@ -1,0 +1,1 @@
+"""The model client, vision, and the budget that every call passes through."""

@@ -1,0 +1,1 @@
+"""From a Markdown draft to checked, published documents."""
