@@ -1,0 +1,11 @@
+"""What reading a chart gives."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Series:
+    """In each point, x is the category or position and y the value, also for horizontal bars."""
+
+    name: str
+    points: list[tuple[str | float, float]]
