@@ -1,1 +1,1 @@
-"""Web search and downloading."""
+"""Searching the web and downloading from it."""

@@ -1,0 +1,137 @@
+"""Downloading one address: redirects, retries, politeness, and the cause when it fails."""
+
+import threading
+from collections import defaultdict
+from dataclasses import dataclass
+from email.message import Message
+from typing import TYPE_CHECKING
+from urllib.parse import unquote, urlsplit
+
+from swissknife.errors import WebError
+from swissknife.settings import Settings
+from swissknife.web.failures import RefusedError, RequestError, UnreachableError
+from swissknife.web.pacing import Deadline, Pace
+from swissknife.web.urls import host_of, is_web_address, without_login
+
+if TYPE_CHECKING:
+    import httpx
+
+    from swissknife.web.exchange import Reply
+
+AT_ONCE_PER_HOST = 8
+GAP_SECONDS = 0.03
+CONNECT_SECONDS = 10
+MAX_REDIRECTS = 10
+RETRY_WAITS = (0.3, 1.0)
+
+_SAVE_IT = "Use another source, or save the page from a browser and add the file."
+_CAUSES = {
+    401: f"it needs a login (HTTP 401). {_SAVE_IT}",
+    402: f"it is behind a paywall (HTTP 402). {_SAVE_IT}",
+    403: f"access is forbidden (HTTP 403): the site blocks programs, or has a login or paywall. {_SAVE_IT}",
+    404: "the page was not found (HTTP 404). Check the address, or search for its title.",
+    410: "the page has been removed (HTTP 410). Search for its title.",
+    429: "the site limits how often it is asked (HTTP 429). Try again later.",
+    451: "it is withheld for legal reasons (HTTP 451). Use another source.",
+}
+
+
+@dataclass(frozen=True)
+class Download:
+    """`url` is the final address. `content_type` has no parameters, and is empty when none was sent."""
+
+    url: str
+    content: bytes
+    content_type: str
+    charset: str | None
+    filename: str
+
+
+class Downloader:
+    """Safe to share between threads, which is what keeps it polite."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._trusted = {host_of(host) for host in settings.allow_hosts}
+        self._paces: dict[str, Pace] = defaultdict(lambda: Pace(AT_ONCE_PER_HOST, GAP_SECONDS))
+        self._lock = threading.Lock()
+
+    def trust(self, url: str) -> None:
+        """The user named this host, so it may be private."""
+        with self._lock:
+            self._trusted.add(host_of(url))
+
+    def get(self, url: str) -> Download:
+        url = url.strip()
+        try:
+            return self._follow(url)
+        except RequestError as error:
+            cause = str(error)
+        except TimeoutError:
+            cause = (
+                f"it timed out, not arriving within {self._settings.fetch_seconds:g} seconds. "
+                "Try again later, or raise SWISSKNIFE_FETCH_SECONDS."
+            )
+        raise WebError(f"{without_login(url)[:300]} cannot be fetched: {cause}")
+
+    def _follow(self, url: str) -> Download:
+        from swissknife.web.exchange import session
+
+        if not is_web_address(url):
+            raise RefusedError("it is not a well-formed http or https address. Check it.")
+        deadline = Deadline(self._settings.fetch_seconds)
+        with session(self._is_trusted, deadline, CONNECT_SECONDS) as client:
+            request = client.build_request("GET", url)
+            for _ in range(MAX_REDIRECTS + 1):
+                reply = self._send_with_retries(client, request, deadline)
+                if reply.redirect is None:
+                    return _accept(without_login(str(request.url)), reply)
+                request = reply.redirect
+        raise RefusedError(f"it redirects more than {MAX_REDIRECTS} times. {_SAVE_IT}")
+
+    def _send_with_retries(
+        self, client: "httpx.Client", request: "httpx.Request", deadline: Deadline
+    ) -> "Reply":
+        from swissknife.web.exchange import send
+
+        with self._lock:
+            pace = self._paces[request.url.host]
+
+        def attempt() -> "Reply":
+            with pace.turn(deadline):
+                return send(client, request, self._settings.fetch_megabytes)
+
+        for wait in RETRY_WAITS:
+            try:
+                reply = attempt()
+            except RequestError as error:
+                if isinstance(error, RefusedError | UnreachableError) or not deadline.allows(wait):
+                    raise
+            else:
+                wait = max(wait, reply.retry_after)
+                if not reply.may_pass or not deadline.allows(wait):
+                    return reply
+            pace.pause(wait)
+        return attempt()
+
+    def _is_trusted(self, host: str) -> bool:
+        with self._lock:
+            return bool(host) and host in self._trusted
+
+
+def _accept(url: str, reply: "Reply") -> Download:
+    if not 200 <= reply.status < 300:
+        unknown = f"the server answered HTTP {reply.status}. Try again later, or use another source."
+        raise RefusedError(_CAUSES.get(reply.status, unknown))
+    headers = Message()
+    for name in ("content-type", "content-disposition"):
+        headers[name] = reply.headers.get(name, "")
+    path = headers.get_filename() or unquote(urlsplit(url).path)
+    name = path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+    return Download(
+        url=url,
+        content=reply.content,
+        content_type=headers.get_content_type() if "/" in headers["content-type"] else "",
+        charset=headers.get_content_charset() or None,
+        filename="".join(filter(str.isprintable, name)).strip(". ") or host_of(url),
+    )
