@@ -1,0 +1,222 @@
+"""Figures that have a numbered caption: from the caption outwards, until running text is met."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from swissknife.documents.figures.boxes import Box, clusters, extent, union
+from swissknife.documents.figures.marks import Mark
+from swissknife.documents.figures.sheet import Region, Sheet
+from swissknife.documents.figures.text import Paragraph
+
+Side = Literal["above", "below", "beside"]
+SMALLEST = 18  # points, each way
+LOOSE_GAP = 11  # text further than this from a figure's far edge belongs to something else
+WIDEST_GAP = 60
+
+
+@dataclass(frozen=True)
+class Part:
+    """Marks that touch, or one paragraph of a figure's own text."""
+
+    box: Box
+    kind: Literal["picture", "ruling", "text"]
+
+
+@dataclass(frozen=True)
+class Proposal:
+    caption: Paragraph
+    side: Side
+    box: Box
+    score: float
+
+
+def captioned_figures(sheet: Sheet) -> list[Region]:
+    captions = [text for text in sheet.captions if text.label and text.label[1]]
+    if not captions:
+        return []
+    parts, walls = _parts_and_walls(sheet)
+    options = {caption: _proposals(caption, parts, walls, sheet) for caption in captions}
+    chosen: list[Proposal] = []
+    while options := {caption: found for caption, found in options.items() if found}:
+        # The caption with the clearest choice goes first, which settles a figure between two captions.
+        caption = max(options, key=lambda caption: _lead(options[caption]))
+        best = options.pop(caption)[0]
+        chosen.append(best)
+        parts = [part for part in parts if not best.box.holds(part.box)]
+        walls.append(best.box)
+        for other, found in options.items():
+            if any(proposal.box.gap(best.box) < 0 for proposal in found):
+                options[other] = _proposals(other, parts, walls, sheet)
+    return [Region(p.box, p.caption.text, p.caption.label[0]) for p in chosen if p.caption.label]
+
+
+def _lead(proposals: list[Proposal]) -> float:
+    return proposals[0].score - sum(proposal.score for proposal in proposals[1:2])
+
+
+def _parts_and_walls(sheet: Sheet) -> tuple[list[Part], list[Box]]:
+    parts = []
+    for group in clusters(sheet.marks, 3):
+        box = extent(group)
+        if any(box.holds(caption.box) for caption in sheet.captions):  # lines that frame a caption too
+            group = [mark for mark in group if not _is_edge(mark, box)]
+            parts += [_part(inner) for inner in clusters(group, 3)]
+        else:
+            parts.append(_part(group))
+    walls = [caption.box for caption in sheet.captions]
+    for text in sheet.prose:
+        if not any(part.box.holds(text.box) for part in parts):
+            walls.append(text.box)
+    parts = [part for part in parts if not any(wall.holds(part.box) for wall in walls)]
+    return parts + [Part(text.box, "text") for text in sheet.labels], walls
+
+
+def _is_edge(mark: Mark, frame: Box) -> bool:
+    return mark.kind == "rule" and frame.grown(-4).gap(mark.box) > 0
+
+
+def _part(marks: list[Mark]) -> Part:
+    box = extent(marks)
+    pictorial = any(mark.kind != "rule" for mark in marks) and min(box.width, box.height) > 4
+    return Part(box, "picture" if pictorial else "ruling")
+
+
+def _proposals(caption: Paragraph, parts: list[Part], walls: list[Box], sheet: Sheet) -> list[Proposal]:
+    """What lies on each side of the caption, the likeliest first."""
+    walls = [wall for wall in walls if wall != caption.box]
+    tables = [text.box for text in sheet.captions if text.label and not text.label[1]]
+    above = _above(caption.box, parts, walls, tables, sheet)
+    below = _above(
+        _flip(caption.box), _flipped(parts), list(map(_flip, walls)), list(map(_flip, tables)), sheet
+    )
+    sides: list[tuple[Side, list[Part], float]] = [
+        ("above", above, 1.0),
+        ("below", _flipped(below), 0.8),
+        ("beside", _beside(caption.box, parts, walls), 0.3),
+    ]
+    found = []
+    for side, content, prior in sides:
+        if content and min((box := extent(content)).width, box.height) >= SMALLEST:
+            drawn = [part for part in content if part.kind != "text"]
+            pictures = [part for part in drawn if part.kind == "picture"]
+            substance = 1 if pictures and extent(pictures).area > 0.15 * box.area else 0.4 if drawn else 0.1
+            if drawn or (side == "above" and box.gap(caption.box) < 30):
+                found.append(
+                    Proposal(caption, side, box, prior * substance / (1 + box.gap(caption.box) / 80))
+                )
+    if not found and (listing := _listing(caption.box, parts, sheet)):
+        found.append(Proposal(caption, "above", listing, 0.1))
+    return sorted(found, key=lambda proposal: -proposal.score)
+
+
+def _flip(box: Box) -> Box:
+    return Box(box.x0, -box.y1, box.x1, -box.y0)
+
+
+def _flipped(parts: list[Part]) -> list[Part]:
+    return [Part(_flip(part.box), part.kind) for part in parts]
+
+
+def _above(caption: Box, parts: list[Part], walls: list[Box], tables: list[Box], sheet: Sheet) -> list[Part]:
+    """The figure that stands over a caption. For one under it, the page is passed in upside down."""
+    left, right = _column(caption, parts, walls, sheet.box)
+    lane = Box(left, caption.y0, right, caption.y1)
+    over = [wall for wall in walls if wall.gap_x(caption) < -2 and wall.y < caption.y0]
+    ceiling = max(over, key=lambda wall: wall.y1, default=None)
+    top = ceiling.y1 if ceiling else float("-inf")
+    inside = [
+        part
+        for part in parts
+        if top < part.box.y < caption.y0
+        and part.box.y1 < caption.y1 + 4
+        and left < part.box.x < right
+        and part.box.gap_x(lane) < 0
+    ]
+    inside = [part for part in inside if not _is_screened(part.box, caption, walls)]
+    content = _nearest_rows(inside, caption, under_table=ceiling in tables)
+    return [
+        Part(part.box._replace(y0=max(part.box.y0, top), y1=min(part.box.y1, caption.y0)), part.kind)
+        for part in content
+    ]
+
+
+def _is_screened(box: Box, caption: Box, walls: list[Box]) -> bool:
+    """Whether running text or another caption stands between a part and the caption's level."""
+    return box.gap_x(caption) > 0 and any(
+        wall.gap_x(box) < 0 and box.y < wall.y1 and wall.y0 < caption.y1 for wall in walls
+    )
+
+
+def _column(caption: Box, parts: list[Part], walls: list[Box], page: Box) -> tuple[float, float]:
+    """How far left and right a caption's figure may reach."""
+    left, right = float("-inf"), float("inf")
+    level = caption.grown(12)
+    for box in walls + [part.box for part in parts if part.box.y1 > caption.y0 + 4]:
+        if box.gap_y(level) < 0 and box.gap_x(caption) > 0:
+            if box.x > caption.x:
+                right = min(right, _gutter(caption.x1, box.x0, page.x))
+            else:
+                left = max(left, _gutter(box.x1, caption.x0, page.x))
+    # In a page of two columns, a caption that is centred in one or fills it stays in it.
+    for wall in walls:
+        in_column = wall.gap_x(caption) < 0 and not wall.x0 < page.x - 15 < page.x + 15 < wall.x1
+        if in_column and wall.width > 0.3 * page.width and abs(wall.x - caption.x) < 8:
+            left, right = max(left, wall.x0 - 12), min(right, wall.x1 + 12)
+    return left, right
+
+
+def _gutter(start: float, end: float, middle: float) -> float:
+    return middle if start < middle < end else (start + end) / 2
+
+
+def _nearest_rows(parts: list[Part], caption: Box, under_table: bool) -> list[Part]:
+    """Rows of parts from the caption upwards, leaving out a heading, formula or table on top."""
+    rows: list[list[Part]] = []
+    gaps: list[float] = []
+    edge = caption.y0
+    for part in sorted(parts, key=lambda part: -part.box.y1):
+        gap = edge - part.box.y1
+        if gap > WIDEST_GAP * (1 if rows else 2):
+            break
+        if not rows or gap > 3:
+            rows.append([])
+            gaps.append(gap)
+        rows[-1].append(part)
+        edge = min(edge, part.box.y0)
+    pictured = [n for n, row in enumerate(rows) if any(_is_substantial(part) for part in row)]
+    keep = pictured[-1] + 1 if pictured else 1
+    if under_table and sum(part.kind == "ruling" for row in rows[keep:] for part in row):
+        keep = max(range(keep, len(rows)), key=gaps.__getitem__)
+    else:
+        while keep < len(rows) and gaps[keep] < LOOSE_GAP * (1 if pictured else 2):
+            keep += 1
+    return [part for row in rows[:keep] for part in row]
+
+
+def _is_substantial(part: Part) -> bool:
+    return part.kind == "picture"
+
+
+def _beside(caption: Box, parts: list[Part], walls: list[Box]) -> list[Part]:
+    pictures = [
+        p for p in parts if p.kind == "picture" and p.box.gap_y(caption) < 0 < p.box.gap_x(caption) < 70
+    ]
+    if not pictures:
+        return []
+    largest = max(pictures, key=lambda part: part.box.area)
+    free = [p for p in parts if p.box.gap_x(caption) > 0 and p.box.gap_y(largest.box) < 40]
+    group = next(group for group in clusters(free, 12) if largest in group)
+    return [] if any(extent(group).gap(wall) < -4 for wall in walls) else group
+
+
+def _listing(caption: Box, parts: list[Part], sheet: Sheet) -> Box | None:
+    """A figure that is all text, such as an algorithm, set between two rules of one length."""
+    rules = [p.box for p in parts if p.kind == "ruling" and p.box.y < caption.y0 and p.box.gap_x(caption) < 0]
+    foot = max(rules, key=lambda rule: rule.y, default=None)
+    if foot is None or foot.gap(caption) > 30:
+        return None
+    top = max(
+        (c.box.y for c in sheet.captions if c.box.y < foot.y and c.box.gap_x(foot) < 0), default=sheet.box.y0
+    )
+    box = union(rule for rule in [foot, *rules] if abs(rule.width - foot.width) < 2 and rule.y > top)
+    return box if box.height >= SMALLEST else None
