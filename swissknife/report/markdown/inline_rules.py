@@ -168,7 +168,9 @@ def tag(state: StateInline, silent: bool) -> bool:
     if not silent:
         token = state.push("tag", name, 0)
         token.markup = match[1]
-        token.attrs = {key.lower(): unescapeAll("".join(value)) for key, *value in _ATTRIBUTE.findall(match[3])}
+        token.attrs = {
+            key.lower(): unescapeAll("".join(value)) for key, *value in _ATTRIBUTE.findall(match[3])
+        }
     state.pos = match.end()
     return True
 

@@ -145,7 +145,8 @@ def _fitted(parts: list[tuple[str, str]], index: int) -> str:
     after_kind, after = parts[index + 1] if index + 1 < len(parts) else ("", "")
     # CommonMark does not close **this:**before a letter, but it does before a character reference.
     if text[0].isalnum() and (
-        (before_kind in _MARKS and is_punctuation(before[-1])) or (before_kind == "math" and text[0].isascii())
+        (before_kind in _MARKS and is_punctuation(before[-1]))
+        or (before_kind == "math" and text[0].isascii())
     ):
         text = f"&#{ord(text[0])};{text[1:]}"
     if text[-1].isalnum() and after_kind in _MARKS and is_punctuation(after[0]):

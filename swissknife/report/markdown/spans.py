@@ -57,7 +57,11 @@ class SpanReader:
         return line.finish()
 
     def _open(self, kind: str, token: Token, line: "_Line", in_link: bool) -> None:
-        href = normalizeLink(str(token.attrs.get("href", ""))) if token.type == "tag" else token.attrs.get("href")
+        href = (
+            normalizeLink(str(token.attrs.get("href", "")))
+            if token.type == "tag"
+            else token.attrs.get("href")
+        )
         refused = kind == "link" and (in_link or not self._may_link(str(href)))
         line.open(Node(kind, target=str(href or ""), detail=str(token.attrs.get("title", ""))), refused)
 
