@@ -1,0 +1,141 @@
+"""One piece of evidence, parsed as far as a check needs."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from swissknife.report.check.dates import Date, dates
+from swissknife.report.check.numbers import SPACED, Number, decimal_marks, scan
+from swissknife.report.check.scales import PageScales
+from swissknife.report.check.spelled import spelled
+from swissknife.report.check.tables import Row, read_rows
+from swissknife.report.check.text import fold, language, skeleton, stems
+
+_SENTENCE_END = re.compile(
+    r"(?<![A-Z])(?<!\bvs)(?<!\bNo)(?<!\bMrs)(?<!\b[MD]r)(?<!\bInc)(?<!\bMio)(?<!\bMrd)(?<!\bSt)"
+    r"[.!?][\"”')]?\s+(?=[^a-z\d\s])|[.!?] ?\n|[。؟]|\n ?\n|\n(?=[#•|]|[-*] )"
+)
+_LINE_END = re.compile(r"(?m)^[^\n]{0,50}\n(?=[A-Z(])")
+_LONGEST_SPAN = 600
+
+
+@dataclass(frozen=True, eq=False)
+class Span:
+    """A sentence or a table row."""
+
+    page: "Page"
+    start: int
+    end: int
+    index: int
+    row: Row | None
+
+    @property
+    def text(self) -> str:
+        return self.page.folded[self.start : self.end]
+
+    @cached_property
+    def skeleton(self) -> str:
+        return skeleton(self.text)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return stems(self.text)
+
+    def has(self, stem: str) -> bool:
+        # Looking inside the skeleton finds split words, but a short stem would turn up anywhere.
+        return stem in self.skeleton and (len(stem) > 4 or self.page.lacks_spaces or stem in self.stems)
+
+
+class Page:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.folded = fold(text)
+        self.language = language(self.folded)
+        self.lacks_spaces = self.folded.count(" ") + self.folded.count("\n") < len(text) / 15
+
+    @cached_property
+    def dates(self) -> list[Date]:
+        return dates(self.folded, lone_months=True)
+
+    @cached_property
+    def _marks(self) -> str:
+        marks = decimal_marks(self.folded, self.language)
+        # With no sign of the language, "1,577" beside "(in millions)" must not pass for 1.6 million.
+        return "." if marks == ".," and not re.search(r"\d\.\d{3}", self.folded) else marks
+
+    @cached_property
+    def _digits(self) -> list[Number]:
+        return scan(self.folded, self._marks, spaced=self._marks[0] == ",")
+
+    @cached_property
+    def numbers(self) -> list[Number]:
+        """Every number by magnitude, with "238 209" both as one and as two."""
+        found = {*self._digits, *spelled(self.folded, ordinals=True)}
+        if SPACED.search(self.folded):
+            found.update(scan(self.folded, self._marks, spaced=self._marks[0] != ","))
+        return sorted(found, key=lambda number: (number.start, number.end))
+
+    @cached_property
+    def _by_size(self) -> tuple[list[float], list[Number]]:
+        pairs = [(value, number) for number in self.numbers for value, _ in number.readings]
+        pairs.sort(key=lambda pair: pair[0])
+        return [value for value, _ in pairs], [number for _, number in pairs]
+
+    def written_between(self, low: float, high: float) -> list[Number]:
+        """The numbers whose digits, before any scale, lie in this range."""
+        values, numbers = self._by_size
+        return numbers[bisect_left(values, low) : bisect_right(values, high)]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return read_rows(self.folded, self._digits)
+
+    @cached_property
+    def scales(self) -> PageScales:
+        return PageScales(self.folded, self._digits)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        pieces: list[tuple[int, int, Row | None]] = []
+        position = 0
+        for row in self.rows:
+            if row.start >= position:
+                pieces += [*self._sentences(position, row.start), (row.start, row.end, row)]
+                position = row.end
+        pieces += self._sentences(position, len(self.text))
+        return [Span(self, start, end, index, row) for index, (start, end, row) in enumerate(pieces)]
+
+    @cached_property
+    def _span_starts(self) -> list[int]:
+        return [span.start for span in self.spans]
+
+    def span_at(self, position: int) -> Span:
+        return self.spans[max(bisect_right(self._span_starts, position) - 1, 0)]
+
+    @cached_property
+    def skeleton(self) -> str:
+        return skeleton(self.folded)
+
+    def span_of_skeleton(self, offset: int) -> Span:
+        ends = list(accumulate(len(span.skeleton) for span in self.spans))
+        return self.spans[min(bisect_right(ends, offset), len(ends) - 1)]
+
+    def _sentences(self, start: int, end: int) -> Iterator[tuple[int, int, None]]:
+        cuts = {
+            match.end()
+            for pattern in (_SENTENCE_END, _LINE_END)
+            for match in pattern.finditer(self.folded, start, end)
+        }
+        for cut in sorted({*cuts, end}):
+            while cut - start > _LONGEST_SPAN:
+                limit = start + _LONGEST_SPAN
+                middle = max(self.folded.rfind(gap, limit - 300, limit) for gap in ("\n", "; ")) + 1
+                middle = middle or self.folded.rfind(" ", start + 1, limit) + 1 or limit
+                yield start, middle, None
+                start = middle
+            if self.folded[start:cut].strip():
+                yield start, cut, None
+            start = cut
