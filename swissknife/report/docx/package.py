@@ -26,6 +26,7 @@ from swissknife.report.docx.ooxml import (
     value,
 )
 from swissknife.report.docx.template import open_template
+from swissknife.report.docx.theme import font_table, theme
 
 _A4_WIDTH, _A4_HEIGHT, _MARGIN = 11906, 16838, 1304
 _PAGE = (
@@ -59,6 +60,7 @@ class WordFile:
         self.styles = styles.Styles(style_sheet)
         self.styles.add_all()
         self.part("settings", _SETTINGS)
+        self._add_theme_and_fonts()
         self._number_pages()
 
     def part(self, name: str, content: str = "") -> XmlPart:
@@ -100,6 +102,16 @@ class WordFile:
         columns = int(next(iter(page.xpath("w:cols/@w:num")), 1))
         height = twips(page.page_height, _A4_HEIGHT) - twips(page.top_margin) - twips(page.bottom_margin)
         return (width - 720 * (columns - 1)) // columns, height
+
+    def _add_theme_and_fonts(self) -> None:
+        present = {known.reltype for known in self.main.rels.values()}
+        if RELATIONSHIP_TYPE.THEME not in present:
+            part = Part(PackURI("/word/theme/theme1.xml"), CONTENT_TYPE.OFC_THEME, theme())
+            self.main.relate_to(part, RELATIONSHIP_TYPE.THEME)
+        if RELATIONSHIP_TYPE.FONT_TABLE not in present:
+            fonts = element("fonts", font_table(self._languages.east_asian.east_asian_font))
+            part = XmlPart(PackURI("/word/fontTable.xml"), CONTENT_TYPE.WML_FONT_TABLE, fonts, self._package)
+            self.main.relate_to(part, RELATIONSHIP_TYPE.FONT_TABLE)
 
     def _number_pages(self) -> None:
         shown = {

@@ -7,7 +7,8 @@ from docx.oxml.ns import qn
 from swissknife.report.docx.language import Languages
 from swissknife.report.docx.ooxml import INDENT, Element, fragment, quoted, value
 
-ACCENT, MUTED, LINE, WASH = "1F3A5F", "595F69", "C9CFD8", "F2F4F7"
+FONT, COMPLEX_FONT, MONOSPACE_FONT = "Calibri", "Arial", "Consolas"
+ACCENT, LINK, MUTED, LINE, WASH = "1F3A5F", "1A5FA8", "595F69", "C9CFD8", "F2F4F7"
 LIST_STYLE_LEVELS = 5
 CELL_MARGIN = 90
 
@@ -47,7 +48,7 @@ def list_style(name: str, depth: int) -> str:
 
 
 _SHADE = f'<w:shd w:val="clear" w:color="auto" w:fill="{WASH}"/>'
-_MONOSPACE = '<w:rFonts w:ascii="Consolas" w:hAnsi="Consolas"/>'
+_MONOSPACE = f'<w:rFonts w:ascii="{MONOSPACE_FONT}" w:hAnsi="{MONOSPACE_FONT}"/>'
 _CODE_BOX = "".join(_border(side, 4, WASH, 4) for side in ("top", "left", "bottom", "right"))
 _TABLE = (
     f"<w:tblPr><w:tblBorders>{_border('top', 8, ACCENT)}{_border('bottom', 8, ACCENT)}"
@@ -97,7 +98,7 @@ _DESIGN = {
     "annotation text": Style(run=_font(10)),
     "footnote reference": Style(run=value("vertAlign", "superscript"), based_on="", kind="character"),
     "annotation reference": Style(run=_font(8), based_on="", kind="character"),
-    "Hyperlink": Style(run=value("color", "1A5FA8") + value("u", "single"), based_on="", kind="character"),
+    "Hyperlink": Style(run=value("color", LINK) + value("u", "single"), based_on="", kind="character"),
     "Inline Code": Style(
         run=_MONOSPACE + "<w:noProof/>" + _SHADE, based_on="", kind="character", built_in=False
     ),
@@ -107,7 +108,8 @@ _DESIGN = {
 
 def defaults(languages: Languages) -> str:
     """What every style of our own design starts from."""
-    fonts = f'w:ascii="Calibri" w:hAnsi="Calibri" w:eastAsia="{languages.east_asian.east_asian_font}" w:cs="Arial"'
+    east_asian = languages.east_asian.east_asian_font
+    fonts = f'w:ascii="{FONT}" w:hAnsi="{FONT}" w:eastAsia="{east_asian}" w:cs="{COMPLEX_FONT}"'
     return (
         f"<w:docDefaults><w:rPrDefault><w:rPr><w:rFonts {fonts}/>{_font(11)}</w:rPr></w:rPrDefault>"
         "<w:pPrDefault><w:pPr><w:widowControl/></w:pPr></w:pPrDefault></w:docDefaults>"
