@@ -1,0 +1,28 @@
+"""What every reader returns, and the limits that they share."""
+
+from dataclasses import dataclass, field
+
+MAX_MEGABYTES = 500
+MAX_PAGES = 10_000
+MAX_PAGE_INCHES = 200  # the PDF standard's own limit
+MAX_MEGAPIXELS = 150
+
+
+@dataclass
+class Page:
+    text: str
+    label: str = ""  # the page number that the document itself gives it
+    links: list[str] = field(default_factory=list)
+    needs_ocr: bool = False
+    unread: bool = False
+
+
+@dataclass
+class Document:
+    page_count: int
+    pages: list[Page]
+    title: str = ""
+    author: str = ""
+    date: str = ""
+    outline: list[tuple[int, str, int]] = field(default_factory=list)  # level, title, page
+    locked: bool = False

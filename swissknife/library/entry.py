@@ -1,0 +1,69 @@
+"""One content as the library holds it: its original, its pages and its folder in the cache."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+from typing import Any, TypeVar
+
+from swissknife.documents.document import Document
+from swissknife.documents.images import image_to_pdf
+from swissknife.documents.layout import page_markdown
+from swissknife.documents.pdf import Pdf, with_pdf
+from swissknife.errors import SourceError
+from swissknife.files import write_atomically
+from swissknife.library import workers
+from swissknife.library.original import Original
+
+T = TypeVar("T")
+
+
+@dataclass
+class Entry:
+    original: Original
+    folder: Path
+    password: str | None = field(default=None, repr=False)
+    document: Document = field(default_factory=lambda: Document(0, []), repr=False)
+
+    def recall(self, name: str) -> Any:
+        """A cached value, or None if it is absent or damaged."""
+        try:
+            return json.loads((self.folder / f"{name}.json").read_bytes())
+        except (OSError, ValueError):
+            return None
+
+    def remember(self, name: str, value: object) -> None:
+        write_atomically(self.folder / f"{name}.json", json.dumps(value, default=vars))
+
+    def pdf(self, stop: Event | None = None) -> Pdf:
+        original = self.original
+        if original.format == "pdf":
+            return Pdf(original.name, original.path, self.password)
+        if original.format != "image":
+            raise SourceError(
+                f"{original.name} is text, so it has no page images or figures. Read it instead."
+            )
+        path = self.folder / "image.pdf"
+        if not path.exists():
+            converted = workers.run(original.name, image_to_pdf, original.name, original.content(), stop=stop)
+            write_atomically(path, converted)
+        return Pdf(original.name, path)
+
+    def run(self, function: Callable[..., T], *args: Any, stop: Event | None = None) -> T:
+        """Call `function(document, *args)` in a worker."""
+        self.original.verify()
+        result = workers.run(self.original.name, with_pdf, self.pdf(stop), function, *args, stop=stop)
+        self.original.verify()
+        return result
+
+    def markdown(self, number: int, stop: Event | None = None) -> str:
+        """The page laid out. Scanned pages and pageless text already are."""
+        page = self.document.pages[number - 1]
+        if self.original.format != "pdf" or page.needs_ocr or not page.text:
+            return page.text
+        markdown = self.recall(f"markdown-{number}")
+        if not isinstance(markdown, str):
+            markdown = self.run(page_markdown, number - 1, stop=stop)
+            self.remember(f"markdown-{number}", markdown)
+        return markdown

@@ -1,0 +1,77 @@
+"""From what the user typed to the list of files and addresses to read."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from swissknife.documents.formats import BY_SUFFIX
+from swissknife.errors import UsageError
+from swissknife.library.cache import OWN_FOLDER
+from swissknife.library.source import Failure
+
+Item = str | os.PathLike[str]
+
+_LITTER = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", OWN_FOLDER}
+
+
+def is_url(item: Item) -> bool:
+    return isinstance(item, str) and re.match(r"\s*https?://", item, re.I) is not None
+
+
+def locate(item: Item) -> str | Path:
+    """An address, or the absolute path of something that exists."""
+    if is_url(item):
+        return str(item).strip()
+    path = Path(os.path.expanduser(item)).absolute()  # noqa: PTH111 (Path's own raises on "~draft.pdf")
+    if os.fspath(item) and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a very long name)
+        return path
+    neighbours = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []  # noqa: PTH208
+    close = get_close_matches(path.name, neighbours, 1, 0.8)
+    advice = f"Did you mean {close[0]}?" if close else "Check the path; an address starts with https://."
+    raise UsageError(f"There is no file or folder {os.fspath(item)!r}: it does not exist. {advice}")
+
+
+def expand(items: Iterable[Item]) -> tuple[list[str | Path | Failure], list[Path]]:
+    """What to read, in order, and the files of unknown kinds that were passed over in folders."""
+    wanted: list[str | Path | Failure] = []
+    passed_over: list[Path] = []
+    for place in [locate(item) for item in items]:
+        if isinstance(place, str) or not place.is_dir():
+            wanted.append(place)
+            continue
+        before = len(wanted)
+        for found in _walk(place, set()):
+            if isinstance(found, Path) and found.suffix.lower() not in BY_SUFFIX:
+                passed_over.append(found)
+            else:
+                wanted.append(found)
+        if len(wanted) == before:
+            wanted.append(Failure(place.name, f"The folder {place} holds no documents. Check the path."))
+    return list(dict.fromkeys(wanted)), passed_over
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | Failure]:
+    if folder.resolve() in seen:  # a link that leads back up
+        return
+    seen.add(folder.resolve())
+    try:
+        children = sorted(folder.iterdir())
+        if _is_our_output({child.name for child in children}):
+            return
+        for child in children:
+            if child.name.startswith((".", "~$")) or child.name.lower() in _LITTER:
+                continue
+            if child.is_dir():
+                yield from _walk(child, seen)
+            else:
+                yield child
+    except OSError as error:
+        yield Failure(folder.name, f"The folder {folder} cannot be opened: {error.strerror}.")
+
+
+def _is_our_output(names: set[str]) -> bool:
+    """A run's folder: finished, or still being written."""
+    records = names & {"trace.jsonl", "sources.json"}
+    return len(records) == 2 or bool(records and names & {"report.md", "report.docx"})

@@ -1,0 +1,240 @@
+"""The sources of one piece of research: add them, search them, read their pages."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Executor
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from swissknife.errors import SourceError, UsageError
+from swissknife.events import Event, Listener, ignore
+from swissknife.library import inputs, saved, workers
+from swissknife.library.entry import Entry
+from swissknife.library.extraction import Extraction
+from swissknife.library.inputs import Item
+from swissknife.library.loading import Loader
+from swissknife.library.original import Original
+from swissknife.library.shelf import Shelf
+from swissknife.library.source import Failure, Figure, Passage, Source
+from swissknife.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from swissknife.documents.charts import Series
+    from swissknife.library.gallery import Gallery
+
+T = TypeVar("T")
+Place = str | Path | Original
+
+_DOWNLOAD_THREADS = 8
+
+
+class Library:
+    """Starts with no sources, whatever its cache holds. Safe to use from several threads."""
+
+    def __init__(
+        self,
+        cache: Item | None = None,
+        *,
+        password: str | None = None,
+        on_event: Listener = ignore,
+        settings: Settings | None = None,
+    ) -> None:
+        settings = settings or load_settings()
+        self.settings = settings.model_copy(update={"cache": Path(cache)}) if cache else settings
+        self._password = password
+        self._on_event = on_event
+        self._loader = Loader(self.settings)
+        self._shelf = Shelf(self.settings, on_event)
+        self._saving = threading.Lock()
+
+    @property
+    def sources(self) -> list[Source]:
+        return self._shelf.sources()
+
+    @property
+    def failures(self) -> list[Failure]:
+        return self._shelf.failures()
+
+    def source(self, id: str) -> Source:
+        return self._shelf.get(id)[0]
+
+    def add(self, path_or_url: Item, password: str | None = None) -> Source:
+        """Read one file or address, or raise an error that says why not."""
+        place = inputs.locate(path_or_url)
+        if isinstance(place, Path) and place.is_dir():
+            raise UsageError(f"{path_or_url} is a folder. Add it with add_all.")
+        (result,) = self._load([place], lambda _, entry: self._shelf.put(entry), None, password, trusted=True)
+        if isinstance(result, SourceError):
+            raise result
+        return result
+
+    def add_all(
+        self, items: Item | Iterable[Item], executor: Executor | None = None, password: str | None = None
+    ) -> list[Source]:
+        """Read files, folders and addresses in parallel. Those that cannot be read go to `failures`."""
+        wanted, passed_over = inputs.expand([items] if isinstance(items, str | PathLike) else items)
+        if passed_over:
+            names = ", ".join(path.name for path in passed_over[:5])
+            self._on_event(
+                Event("notice", f"Files of other kinds were skipped ({len(passed_over)}): {names}")
+            )
+        places = [place for place in wanted if not isinstance(place, Failure)]
+        for failure in wanted:
+            if isinstance(failure, Failure):
+                self._shelf.fail(failure.name, failure)
+        results = self._load(
+            places, lambda _, entry: self._shelf.put(entry), executor, password, trusted=True
+        )
+        self._note_failures(places, results)
+        return list({result.id: result for result in results if isinstance(result, Source)}.values())
+
+    def fetch(self, urls: list[str]) -> list[Source | Failure]:
+        """Add addresses that a model chose: never a local file, and no private host that the user did not name."""
+        urls = [str(url).strip() for url in urls]
+        results = self._load(urls, lambda _, entry: self._shelf.put(entry))
+        return [
+            result if isinstance(result, Source) else Failure(url, str(result))
+            for url, result in zip(urls, results, strict=True)
+        ]
+
+    def links(self) -> set[str]:
+        """The addresses that any source links to or prints."""
+        return self._shelf.links()
+
+    def search(self, query: str, k: int = 8, source: str | None = None) -> list[Passage]:
+        return self._shelf.index.search(query, k, None if source is None else self.source(source).id)
+
+    def text(self, id: str, page: int) -> str:
+        """A page's plain text, at once."""
+        return self._shelf.page(id, page).text
+
+    def label(self, id: str, page: int) -> str:
+        """The number printed on a page, or "" if it has none or it is the physical one."""
+        return self._shelf.page(id, page).label
+
+    def read(self, id: str, page: int) -> str:
+        """A page as Markdown, with its tables."""
+        return self.read_many(id, [page])[0]
+
+    def read_many(self, id: str, pages: Iterable[int]) -> list[str]:
+        _, entry = self._shelf.get(id)
+        numbers = list(pages)
+        for number in numbers:
+            self._shelf.page(id, number)
+        stop = threading.Event()
+
+        def read(number: int) -> str:
+            page = entry.document.pages[number - 1]
+            try:
+                markdown = entry.markdown(number, stop)
+            except SourceError as error:
+                self._on_event(Event("notice", f"Page {number} is shown as plain text. {error}"))
+                markdown = page.text
+            label = f"[Printed page {page.label}]" if page.label else ""
+            blank = "[This page has no text: it is blank or a picture.]" if not markdown else ""
+            remark = "[This page could not be read in full.]" if page.unread else blank
+            return "\n\n".join(filter(None, [label, remark, markdown]))
+
+        with workers.in_parallel(read, numbers, workers.COUNT, stop) as results:
+            return list(results)
+
+    def password_for(self, id: str) -> str | None:
+        return self._shelf.get(id)[1].password
+
+    def run_on_pdf(self, source: Source, function: Callable[..., T], *args: Any) -> T:
+        """Call the module-level `function(document, *args)` in a worker, on a fresh PyMuPDF document."""
+        return self._shelf.get(source)[1].run(function, *args)
+
+    def folder_for(self, source: Source) -> Path:
+        """The folder in the cache for what is derived from this source's content."""
+        folder = self._shelf.get(source)[1].folder
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+
+    def figures(self, id: str, page: int | None = None) -> list[Figure]:
+        return self._gallery.figures(id, page)
+
+    def figure(self, figure_id: str) -> Figure:
+        return self._gallery.figure(figure_id)
+
+    def page_image(self, id: str, page: int) -> Path:
+        return self._gallery.page_image(id, page)
+
+    def chart_data(self, figure_id: str) -> "list[Series]":
+        return self._gallery.chart_data(figure_id)
+
+    def save(self, folder: Item) -> None:
+        """Write what `restore` needs once the cache is gone. Passwords are never written."""
+        with self._saving:
+            addresses = self._loader.addresses()
+            records = [
+                saved.record(
+                    Path(folder), source, self._shelf.get(source)[1].original, addresses[source.sha256]
+                )
+                for source in self.sources
+            ]
+            saved.write(Path(folder), records + self._shelf.absent(), self.failures)
+
+    def restore(self, folder: Item) -> None:
+        """Bring back saved sources under their ids. A file that is gone or changed goes to `failures`."""
+        records, failures = saved.read(Path(folder))
+        self._shelf.reserve(records)
+        for failure in failures:
+            self._shelf.fail(failure.name, failure, announce=False)
+
+        def keep(number: int, entry: Entry) -> Source:
+            self._loader.note_addresses(entry, records[number].addresses)
+            return self._shelf.put(entry)
+
+        originals = [record.original(Path(folder)) for record in records]
+        self._note_failures(originals, self._load(originals, keep))
+
+    @cached_property
+    def _gallery(self) -> "Gallery":
+        from swissknife.library.gallery import Gallery
+
+        return Gallery(self)
+
+    def _load(
+        self,
+        places: Sequence[Place],
+        keep: Callable[[int, Entry], Source],
+        executor: Executor | None = None,
+        password: str | None = None,
+        trusted: bool = False,
+    ) -> list[Source | SourceError]:
+        """Load in parallel but keep in order, so that ids do not depend on which file was quickest."""
+        extraction = Extraction(self.settings.cache, self._on_event, executor)
+
+        def load(place: Place) -> Entry | SourceError:
+            try:
+                if trusted and isinstance(place, str):
+                    self._loader.trust(place)
+                return self._loader.load(place, extraction, password or self._password)
+            except SourceError as error:
+                return error
+
+        results: list[Source | SourceError] = []
+        threads = max(extraction.threads, _DOWNLOAD_THREADS)
+        with workers.in_parallel(load, places, threads, extraction.stop) as loaded:
+            for number, name in enumerate(map(_name, places)):
+                progress = {"name": name, "done": number, "total": len(places)}
+                self._on_event(Event("reading", f"Reading {name}", progress))
+                self._shelf.index.warm_up()
+                entry = next(loaded)
+                results.append(keep(number, entry) if isinstance(entry, Entry) else entry)
+        if places:
+            self._on_event(Event("reading", f"Read {name}", {**progress, "done": len(places)}))
+        return results
+
+    def _note_failures(self, places: Sequence[Place], results: list[Source | SourceError]) -> None:
+        for place, result in zip(places, results, strict=True):
+            if isinstance(result, SourceError):
+                where = place.path if isinstance(place, Original) else place
+                self._shelf.fail(str(where), Failure(_name(place), str(result)))
+
+
+def _name(place: Place) -> str:
+    return place if isinstance(place, str) else place.name

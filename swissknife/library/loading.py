@@ -1,0 +1,95 @@
+"""From a path or an address to an Entry, doing each piece of work once however many threads ask."""
+
+import hashlib
+import threading
+from collections import defaultdict
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING
+
+from swissknife.documents.formats import HEAD_BYTES, detect
+from swissknife.errors import WebError
+from swissknife.files import write_atomically
+from swissknife.library.cache import entry_folder
+from swissknife.library.entry import Entry
+from swissknife.library.extraction import Extraction
+from swissknife.library.inputs import is_url
+from swissknife.library.original import Original
+from swissknife.settings import Settings
+
+if TYPE_CHECKING:
+    from swissknife.web.download import Downloader
+
+
+class Loader:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._by_hash: dict[str, Entry] = {}
+        self._by_address: dict[str, Entry] = {}
+
+    @cached_property
+    def _downloader(self) -> "Downloader":
+        from swissknife.web.download import Downloader
+
+        return Downloader(self._settings)
+
+    def trust(self, url: str) -> None:
+        with self._lock:
+            self._downloader.trust(url)
+
+    def load(self, place: str | Path | Original, extraction: Extraction, password: str | None) -> Entry:
+        if isinstance(place, str):
+            return self._fetch(place, extraction, password)
+        original = Original.of_file(place) if isinstance(place, Path) else place
+        original.verify()
+        with self._turn(original.sha256):
+            if original.sha256 not in self._by_hash:
+                self._by_hash[original.sha256] = extraction.load(original, password)
+            # The same content may have come under two names; which one counts is not for a race to decide.
+            held = self._by_hash[original.sha256]
+            return Entry(original, held.folder, held.password, held.document)
+
+    def addresses(self) -> dict[str, list[str]]:
+        """The addresses that have led to each content hash."""
+        found = defaultdict(list)
+        for address, entry in self._by_address.copy().items():
+            found[entry.original.sha256].append(address)
+        return found
+
+    def note_addresses(self, entry: Entry, addresses: list[str]) -> None:
+        for address in addresses:
+            self._by_address.setdefault(address, entry)
+
+    def _turn(self, key: str) -> threading.Lock:
+        with self._lock:
+            return self._turns[key]
+
+    def _fetch(self, url: str, extraction: Extraction, password: str | None) -> Entry:
+        from swissknife.web.urls import canonical
+
+        if not is_url(url):
+            raise WebError(f"{url} is not a web address. Give one that starts with http:// or https://.")
+        address = canonical(url)
+        with self._turn(address):
+            if address not in self._by_address:
+                original = self._download(url)
+                final = canonical(original.name)
+                entry = self._by_address.get(final) or self.load(original, extraction, password)
+                self.note_addresses(entry, [address, final])
+            return self._by_address[address]
+
+    def _download(self, url: str) -> Original:
+        with self._lock:
+            downloader = self._downloader
+        got = downloader.get(url)
+        media_type = got.content_type.partition(";")[0].strip().lower() or "application/octet-stream"
+        format = detect(got.url, got.content[:HEAD_BYTES], PurePosixPath(got.filename).suffix, media_type)
+        sha256 = hashlib.sha256(got.content).hexdigest()
+        path = entry_folder(self._settings.cache, sha256) / (
+            "download.pdf" if format == "pdf" else "download"
+        )
+        original = Original(got.url, path, sha256, format, got.url, got.charset)
+        write_atomically(path, got.content)
+        return original

@@ -1,0 +1,64 @@
+"""A library's list of sources in a run's folder, with a copy of what came from the web."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from swissknife.documents.formats import Format
+from swissknife.errors import UsageError
+from swissknife.files import write_atomically
+from swissknife.library.original import Original
+from swissknife.library.source import Failure, Source
+
+FORMAT = 1
+_LIST = "sources.json"
+_SUFFIXES = {"pdf": ".pdf"}  # the rest are untrusted pages that a click should not open in a browser
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    title: str
+    name: str
+    sha256: str
+    format: Format
+    path: str  # absolute for the user's files; a download's copy is named relative to the run's folder
+    url: str | None
+    charset: str | None
+    read_on: str
+    addresses: list[str]  # every address that has led to this source
+
+    def original(self, folder: Path) -> Original:
+        path = (folder / self.path).absolute()
+        return Original(self.name, path, self.sha256, self.format, self.url, self.charset)
+
+
+def record(folder: Path, source: Source, original: Original, addresses: list[str]) -> Record:
+    """Describe a source, first copying it into `folder` if it is a download that is not there yet."""
+    path = str(original.path)
+    if original.url:
+        path = f"sources/{source.id}-{source.sha256[:8]}{_SUFFIXES.get(original.format, '.download')}"
+        if not (folder / path).exists():
+            write_atomically(folder / path, original.content())
+    identity = (source.id, source.title, source.name, source.sha256)
+    return Record(*identity, original.format, path, original.url, original.charset, source.read_on, addresses)
+
+
+def write(folder: Path, records: list[Record], failures: list[Failure]) -> None:
+    saved = {"version": FORMAT, "sources": records, "failures": failures}
+    write_atomically(folder / _LIST, json.dumps(saved, indent=1, default=asdict))
+
+
+def read(folder: Path) -> tuple[list[Record], list[Failure]]:
+    path = folder / _LIST
+    try:
+        saved = json.loads(path.read_bytes())
+        if saved["version"] != FORMAT:
+            raise UsageError(
+                f"{path} was written by another version of swissknife. Use that one, or start anew."
+            )
+        return [Record(**item) for item in saved["sources"]], [Failure(**item) for item in saved["failures"]]
+    except OSError:
+        raise UsageError(f"{folder} holds no {_LIST}. Give the folder of an earlier run.") from None
+    except (ValueError, TypeError, KeyError):
+        raise UsageError(f"{path} is damaged. Start a new run on the same files.") from None

@@ -1,0 +1,159 @@
+"""Worker processes, in which a file that hangs or crashes its parser harms nothing else.
+
+Each worker is a pool of one, because a pool fails all of its jobs when one process dies. Workers keep
+nothing between jobs, so every Library in the process shares them and the number of cores is respected.
+"""
+
+import faulthandler
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from importlib import import_module
+from queue import LifoQueue
+from typing import Any, TypeVar
+
+from swissknife.errors import SourceError, SwissknifeError
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+JOB_SECONDS = 120.0
+# Two at least, so that one hang stalls nothing else; few enough that their models fit in memory.
+COUNT = max(2, min(4, os.cpu_count() or 1))
+_IDLE_SECONDS = 300
+_GLANCE_SECONDS = 0.1
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._pool: Any = None
+
+    def submit(self, function: Callable[..., T], *args: Any) -> Future[T]:
+        from loky import ProcessPoolExecutor
+
+        if self._pool is not None:
+            try:
+                return self._pool.submit(function, *args)  # type: ignore[no-any-return]
+            except BrokenExecutor:  # it died while idle, which is no fault of this job
+                self.kill()
+        self._pool = ProcessPoolExecutor(
+            1,
+            timeout=_IDLE_SECONDS,
+            initializer=_prepare,
+            initargs=(os.getpid(),),
+            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        )
+        return self._pool.submit(function, *args)  # type: ignore[no-any-return]
+
+    def kill(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(wait=False, kill_workers=True)
+            self._pool = None
+
+
+class _Crew:
+    def __init__(self) -> None:
+        self.workers = [_Worker() for _ in range(COUNT)]
+        # Last in, first out: a light load keeps using the worker whose models are already loaded.
+        self.idle: LifoQueue[_Worker] = LifoQueue()
+        for worker in self.workers:
+            self.idle.put(worker)
+
+
+_crew = _Crew()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_crew.__init__)  # type: ignore[misc]
+
+
+def run(name: str, function: Callable[..., T], *args: Any, stop: threading.Event | None = None) -> T:
+    """Call a module-level function in a worker. Whatever goes wrong is a SourceError that names `name`."""
+    worker = _crew.idle.get()
+    future: Future[T] | None = None
+    try:
+        if stop and stop.is_set():
+            raise CancelledError
+        future = worker.submit(_guarded, JOB_SECONDS, function, *args)
+        if not finishes(future, JOB_SECONDS, stop):
+            raise SourceError(
+                f"{name} timed out: reading it took more than {JOB_SECONDS:g} seconds. Export it again."
+            )
+        return future.result()
+    except BrokenExecutor:
+        worker.kill()
+        raise SourceError(
+            f"{name} crashed the process that read it: it is damaged or needs too much memory. Export it again."
+        ) from None
+    except (SwissknifeError, CancelledError):
+        raise
+    except Exception as error:
+        raise SourceError(f"{name} could not be read ({type(error).__name__}: {error}).") from error
+    finally:
+        if future and not future.done():
+            worker.kill()
+        _crew.idle.put(worker)
+
+
+def finishes(future: Future[Any], seconds: float, stop: threading.Event | None) -> bool:
+    """Wait for a job, but not beyond `seconds` or once `stop` is set."""
+    deadline = time.monotonic() + seconds
+    while not wait([future], _GLANCE_SECONDS).done:
+        if stop and stop.is_set():
+            raise CancelledError
+        if time.monotonic() > deadline:
+            return False
+    return True
+
+
+def warm_up(module: str) -> None:
+    """Have the idle workers import `module` now, side by side, instead of each before its first job."""
+    with _crew.idle.mutex:
+        for worker in _crew.idle.queue[-2:]:
+            worker.submit(_load, module)
+
+
+@contextmanager
+def in_parallel(
+    function: Callable[[T], R], items: Iterable[T], threads: int, stop: threading.Event
+) -> Iterator[Iterator[R]]:
+    """Results in the order of `items`. Leaving early, as on Ctrl-C, sets `stop` and waits for nothing."""
+    pool = ThreadPoolExecutor(threads, "swissknife")
+    try:
+        yield pool.map(function, items)
+    except BaseException as error:
+        if not isinstance(error, SwissknifeError):
+            stop.set()
+        raise
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _load(module: str) -> None:
+    import_module(module)
+
+
+def _prepare(parent: int) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
+    # Parsers print warnings, which would land in the middle of the user's output.
+    silence = os.open(os.devnull, os.O_WRONLY)
+    os.dup2(silence, 1)
+    os.dup2(silence, 2)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+
+
+def _exit_with(parent: int) -> None:
+    while os.name == "nt" or os.getppid() == parent:  # on Windows, the idle time-out ends an orphan
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _guarded(seconds: float, function: Callable[..., T], *args: Any) -> T:
+    # This timer needs no interpreter lock, so it ends a worker stuck in C code after its parent was killed.
+    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
+    try:
+        return function(*args)
+    finally:
+        faulthandler.cancel_dump_traceback_later()
