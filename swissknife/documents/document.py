@@ -14,6 +14,7 @@ class Page:
     label: str = ""  # the page number that the document itself gives it
     links: list[str] = field(default_factory=list)
     needs_ocr: bool = False
+    scanned: str = ""  # the end of `text`, as far as OCR read it
     unread: bool = False
 
 

@@ -21,20 +21,20 @@ def arrange(lines: list[Line]) -> str:
         return ""
     gutter = _gutter(lines)
     if gutter is None:
-        return "\n".join("\t".join(line.text for line in row) for row in _rows(lines))
+        return "\n".join("\t".join(line.text for line in row) for row in rows_of(lines))
     blocks = []
-    for crosses, rows in groupby(_rows(lines), lambda row: any(a.x0 < gutter < a.x1 for a in row)):
+    for crosses, rows in groupby(rows_of(lines), lambda row: any(a.x0 < gutter < a.x1 for a in row)):
         band = [line for row in rows for line in row]
         left = [line for line in band if line.x1 <= gutter]
         right = [line for line in band if line.x1 > gutter]
         if not crosses and _is_prose(left) and _is_prose(right):
             blocks += [arrange(left), arrange(right)]
         else:
-            blocks.append("\n".join("\t".join(line.text for line in row) for row in _rows(band)))
+            blocks.append("\n".join("\t".join(line.text for line in row) for row in rows_of(band)))
     return "\n\n".join(blocks)
 
 
-def _rows(lines: list[Line]) -> list[list[Line]]:
+def rows_of(lines: list[Line]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     for line in sorted(lines, key=lambda line: line.y0 + line.y1):
         first = rows[-1][0] if rows else None

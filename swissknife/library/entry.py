@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from swissknife.documents.document import Document
 from swissknife.documents.images import image_to_pdf
-from swissknife.documents.layout import page_markdown
+from swissknife.documents.layout import page_markdown, scan_markdown
 from swissknife.documents.pdf import Pdf, with_pdf
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
@@ -58,12 +58,12 @@ class Entry:
         return result
 
     def markdown(self, number: int, stop: Event | None = None) -> str:
-        """The page laid out. Scanned pages and pageless text already are."""
+        """The page laid out, followed by what OCR read on it. Pageless text is Markdown already."""
         page = self.document.pages[number - 1]
-        if self.original.format != "pdf" or page.needs_ocr or not page.text:
+        if self.original.format not in ("pdf", "image"):
             return page.text
-        markdown = self.recall(f"markdown-{number}")
-        if not isinstance(markdown, str):
-            markdown = self.run(page_markdown, number - 1, stop=stop)
-            self.remember(f"markdown-{number}", markdown)
-        return markdown
+        layout = self.recall(f"markdown-{number}") if page.text != page.scanned else ""
+        if not isinstance(layout, str):
+            layout = self.run(page_markdown, number - 1, stop=stop)
+            self.remember(f"markdown-{number}", layout)
+        return "\n\n".join(filter(None, [layout, scan_markdown(page.scanned)]))

@@ -141,7 +141,6 @@ def _recall_document(entry: Entry) -> bool:
 
 
 def _merge(page: Page, scanned: Page) -> None:
-    # A page on which OCR adds nothing is an ordinary one after all, and can be laid out.
-    page.needs_ocr = bool(scanned.text)
+    page.scanned = scanned.text
     page.text = "\n\n".join(filter(None, [page.text, scanned.text]))
     page.unread = scanned.unread
