@@ -1,0 +1,132 @@
+"""The index: score every page by its words, then let the model reorder the best few."""
+
+import re
+import threading
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from swissknife.events import Listener, ignore
+from swissknife.library.search import abbreviations, pointers
+from swissknife.library.search.corpus import Corpus, Floats, Vocabulary
+from swissknife.library.search.choosing import best_excerpts
+from swissknife.library.search.model import Reranker
+from swissknife.library.search.query import Query
+from swissknife.library.search.scoring import score_pages
+from swissknife.library.search.words import content_words
+from swissknife.library.source import Passage, Source
+from swissknife.settings import Settings
+
+_LONGEST_QUERY = 2000  # characters; the rest is ignored
+_SHORTLIST = 25  # pages that the model reads
+_CAPTION_SHORTLIST = 300
+_LIKELY_DOCUMENTS = 3  # where a page number is looked up
+_MEANING = 1.2  # the weight of the model's cosine, beside a keyword score of about 1 for the best page
+_NAMED = 2.0  # what a page gains when the query names it, or names its figure
+
+
+@dataclass(frozen=True)
+class _Document:
+    id: str
+    pages: list[str]
+    corpus: Corpus
+    name: frozenset[int]
+    definitions: list[abbreviations.Definition]
+
+
+@dataclass(frozen=True)
+class _Scope:
+    """The documents that one search covers."""
+
+    documents: list[_Document]
+    corpus: Corpus
+    pages: list[Passage]  # whole pages, in the corpus's order
+    definitions: list[abbreviations.Definition]
+
+    @classmethod
+    def of(cls, documents: list[_Document]) -> "_Scope":
+        return cls(
+            documents,
+            Corpus.join([each.corpus for each in documents]),
+            [Passage(each.id, n, text) for each in documents for n, text in enumerate(each.pages, 1)],
+            list(dict.fromkeys(chain(abbreviations.STANDARD, *(each.definitions for each in documents)))),
+        )
+
+
+class Index:
+    """Held in memory, and safe to use from several threads."""
+
+    def __init__(self, settings: Settings, on_event: Listener = ignore) -> None:
+        self._lock = threading.Lock()
+        self._vocabulary = Vocabulary()
+        self._documents: dict[str, _Document] = {}
+        self._everything: _Scope | None = None
+        self._reranker = Reranker(on_event) if settings.rerank else None
+
+    def add(self, source: Source, pages: list[str]) -> None:
+        """Make the pages searchable, in place of any that were added under the same id."""
+        if not pages:
+            return
+        name = content_words(f"{source.id} {source.title} {source.author}")
+        definitions = abbreviations.defined_in(pages)
+        with self._lock:
+            corpus = Corpus.build(pages, source.outline, self._vocabulary)
+            terms = frozenset(self._vocabulary.learn(name))
+            self._documents[source.id] = _Document(source.id, list(pages), corpus, terms, definitions)
+            self._everything = None
+
+    def warm_up(self) -> None:
+        """Start loading the model in the background."""
+        if self._reranker:
+            self._reranker.warm_up()
+
+    def search(self, query: str, k: int, source_id: str | None = None) -> list[Passage]:
+        """The best passage of each of the best pages. A page gives more only when too few pages match."""
+        scope = self._scope(source_id)
+        if scope is None or k < 1:
+            return []
+        text = query[:_LONGEST_QUERY]
+        parsed = Query.parse(text, self._vocabulary, scope.definitions)
+        captions = pointers.captions(text)
+        scores = score_pages(
+            parsed, scope.corpus, [each.name for each in scope.documents], len(self._vocabulary)
+        )
+        scores = scores + _NAMED * _named(text, captions, scope, scores)
+        best = _best(scores, max(k, _SHORTLIST) if self._reranker else k)
+        excerpts = best_excerpts([scope.pages[at].text for at in best], parsed, captions, self._vocabulary)
+        if self._reranker and len(best) > 1:
+            leading = [choices[0] if choices else "" for choices in excerpts[:_SHORTLIST]]
+            meaning = self._reranker.similarities(text, leading)
+            scores[best[:_SHORTLIST]] += _MEANING * (meaning - meaning.min())
+        ranked = sorted(
+            (turn, -scores[at], at, excerpt)
+            for at, choices in zip(best, excerpts, strict=True)
+            for turn, excerpt in enumerate(choices)
+        )
+        return [replace(scope.pages[at], text=excerpt) for _, _, at, excerpt in ranked[:k]]
+
+    def _scope(self, source_id: str | None) -> _Scope | None:
+        with self._lock:
+            if source_id is not None:
+                return _Scope.of([self._documents[source_id]]) if source_id in self._documents else None
+            if self._everything is None and self._documents:
+                self._everything = _Scope.of(list(self._documents.values()))
+            return self._everything
+
+
+def _best(scores: Floats, count: int) -> list[int]:
+    return [at for at in np.argsort(-scores, kind="stable")[:count].tolist() if scores[at] > 0]
+
+
+def _named(query: str, captions: list[re.Pattern[str]], scope: _Scope, scores: Floats) -> Floats:
+    """For each page that the query names, how well its document fits the query, up to 1."""
+    named = np.zeros(len(scores))
+    for at in _best(scores, _CAPTION_SHORTLIST):
+        named[at] = any(caption.search(scope.pages[at].text) for caption in captions)
+    starts = np.flatnonzero(scope.corpus.place_of_page == 0)
+    fit = np.maximum.reduceat(scores, starts) + 1e-9
+    for n in _best(fit, _LIKELY_DOCUMENTS):
+        named[[starts[n] + page - 1 for page in pointers.named_pages(query, scope.documents[n].pages)]] = 1
+    share: Floats = (fit / fit.max())[scope.corpus.document_of_page]
+    return named * share**4

@@ -1,0 +1,94 @@
+"""A question as weighted terms and pairs of neighbouring terms. It has no syntax, so it cannot be wrong."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from string import ascii_lowercase
+
+from swissknife.library.search.abbreviations import Definition
+from swissknife.library.search.corpus import Vocabulary
+from swissknife.library.search.pointers import PAGE_REFERENCE
+from swissknife.library.search.words import STOP_WORDS, content_words, stems, words
+
+Phrase = tuple[list[str], float]
+
+_MOST_TERMS = 150
+_REWORDED = 0.8  # the weight of another way to write the same thing
+_GUESSED = 0.5
+_SHORTEST_TYPO = 6  # shorter words are too often one slip away from another real word
+_YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_LIGATURE = re.compile("ff[il]?|f[il]")
+
+
+@dataclass(frozen=True)
+class Query:
+    terms: dict[int, float]
+    pairs: dict[tuple[int, int], float]  # the lower term first
+    numbers: set[int | None]  # the terms that are numbers
+    years: list[int | None]  # as terms, the latest last
+
+    @classmethod
+    def parse(cls, text: str, vocabulary: Vocabulary, definitions: Iterable[Definition]) -> "Query":
+        text = PAGE_REFERENCE.sub(" ", text)
+        written = _meaningful_words(text)
+        phrases = [(written, 1.0), *_respellings(written, vocabulary), *_abbreviations(written, definitions)]
+        terms: dict[int, float] = {}
+        pairs: dict[tuple[int, int], float] = {}
+        for phrase, weight in phrases:
+            found = vocabulary.find(phrase)
+            for term in found:
+                if term is not None and len(terms) < _MOST_TERMS:
+                    terms[term] = max(weight, terms.get(term, 0))
+            for a, b in pairwise(found):
+                if a in terms and b in terms and a != b:
+                    pair = min(a, b), max(a, b)
+                    pairs[pair] = max(weight, pairs.get(pair, 0))
+        numbers = [word for phrase, _ in phrases for word in phrase if word.isdigit()]
+        years = sorted(set(filter(_YEAR.fullmatch, numbers)))
+        return cls(terms, pairs, set(vocabulary.find(numbers)), vocabulary.find(years))
+
+
+def _meaningful_words(text: str) -> list[str]:
+    """Stop words go, unless they are written as names (US, WHO) or are all there is."""
+    names = set() if text.isupper() else {name.lower() for name in re.findall(r"\b[A-Z]{2,}\b", text)}
+    written = words(text)
+    return [word for word in written if word not in STOP_WORDS or word in names] or written
+
+
+def _respellings(written: list[str], vocabulary: Vocabulary) -> Iterator[Phrase]:
+    for a, b in pairwise(written):
+        if a.isascii() and not (a + b).isdigit():
+            yield [a + b], _REWORDED  # "cash flow" finds "cashflow", and "10-K" finds "10K"
+    for word, term in dict(zip(written, vocabulary.find(written), strict=True)).items():
+        if len(parts := re.findall(r"\d+|\D+", word)) > 1:
+            yield parts, _GUESSED
+        if _SHORTEST_TYPO <= len(word) <= 20 and word.isascii() and word.isalpha():
+            if _LIGATURE.search(word):
+                yield [_LIGATURE.sub("f", word)], _REWORDED  # text layers that lose ligatures: "diference"
+            if term is None:
+                slips = _slips(word)
+                known = [
+                    slip for slip, hit in zip(slips, vocabulary.find(slips), strict=True) if hit is not None
+                ]
+                yield known[:1], _GUESSED
+
+
+def _slips(word: str) -> list[str]:
+    """The word with two letters swapped, one added or one dropped, the first letter apart."""
+    halves = [(word[:n], word[n:]) for n in range(1, len(word))]
+    return [
+        *(left + right[1] + right[0] + right[2:] for left, right in halves[:-1]),
+        *(left + letter + right for left, right in halves for letter in ascii_lowercase),
+        *(left + right[1:] for left, right in halves),
+    ]
+
+
+def _abbreviations(written: list[str], definitions: Iterable[Definition]) -> Iterator[Phrase]:
+    present = set(written)
+    stemmed = f" {' '.join(stems(written))} "
+    for short, long in definitions:
+        if short in present:
+            yield content_words(long), _REWORDED
+        elif f" {' '.join(stems(content_words(long)))} " in stemmed:
+            yield [short], _GUESSED
