@@ -80,11 +80,12 @@ class Gallery:
         return self._library.run_on_pdf(source, _read_chart, figure.page, figure.box)
 
     def _extract(self, source: Source, pages: list[int]) -> list[list[tuple[Found, bytes]]]:
+        texts = {page: self._library.text(source.id, page) for page in pages}
         if source.kind == "pdf":
-            return self._library.run_on_pdf(source, extract, pages)
+            return self._library.run_on_pdf(source, extract, texts)
         wholes = [self._library.run_on_pdf(source, whole_page, page) for page in pages]
         return [
-            [(replace(found, caption=source.title, text=self._library.text(source.id, page)), png)]
+            [(replace(found, caption=source.title, text=texts[page]), png)]
             for page, (found, png) in zip(pages, wholes, strict=True)
         ]
 

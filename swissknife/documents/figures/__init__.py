@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -20,17 +20,15 @@ class Found:
     text: str = ""
 
 
-def extract(document: pymupdf.Document, pages: Sequence[int]) -> list[list[tuple[Found, bytes]]]:
-    """For each page, counted from 1, its figures and their PNGs."""
+def extract(document: pymupdf.Document, pages: Mapping[int, str]) -> list[list[tuple[Found, bytes]]]:
+    """The figures and PNGs of each page. `pages` maps numbers, from 1, to text, which captions a scan."""
     from swissknife.documents.figures.find import find_figures
     from swissknife.documents.figures.render import render
     from swissknife.documents.figures.sheet import survey
 
     style = survey(document)
-    return [
-        [(found, render(page, found.box)) for found in find_figures(page, style)]
-        for page in (document[number - 1] for number in pages)
-    ]
+    shown = ((document[number - 1], text) for number, text in pages.items())
+    return [[(f, render(page, f.box)) for f in find_figures(page, style, text)] for page, text in shown]
 
 
 def whole_page(document: pymupdf.Document, number: int) -> tuple[Found, bytes]:

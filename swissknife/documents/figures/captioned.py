@@ -1,16 +1,16 @@
 """Figures that have a numbered caption: from the caption outwards, until running text is met."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from swissknife.documents.figures.boxes import Box, clusters, extent, union
+from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.sheet import Region, Sheet
 from swissknife.documents.figures.text import Paragraph
 
-Side = Literal["above", "below", "beside"]
 SMALLEST = 18  # points, each way
-LOOSE_GAP = 11  # text further than this from a figure's far edge belongs to something else
+LOOSE_GAP = 11  # body-sized text further than this from a figure's far edge belongs to something else
 WIDEST_GAP = 60
 
 
@@ -19,19 +19,19 @@ class Part:
     """Marks that touch, or one paragraph of a figure's own text."""
 
     box: Box
-    kind: Literal["picture", "ruling", "text"]
+    kind: Literal["picture", "blocks", "ruling", "text"]
+    reach: float = 2 * LOOSE_GAP  # how far beyond the graphics it can lie and still belong
 
 
 @dataclass(frozen=True)
 class Proposal:
     caption: Paragraph
-    side: Side
     box: Box
     score: float
 
 
 def captioned_figures(sheet: Sheet) -> list[Region]:
-    captions = [text for text in sheet.captions if text.label and text.label[1]]
+    captions = [text for text in sheet.captions if text.is_figure_caption]
     if not captions:
         return []
     parts, walls = _parts_and_walls(sheet)
@@ -47,7 +47,16 @@ def captioned_figures(sheet: Sheet) -> list[Region]:
         for other, found in options.items():
             if any(proposal.box.gap(best.box) < 0 for proposal in found):
                 options[other] = _proposals(other, parts, walls, sheet)
-    return [Region(p.box, p.caption.text, p.caption.label[0]) for p in chosen if p.caption.label]
+    regions = [Region(p.box, p.caption.text, p.caption.label[0]) for p in chosen if p.caption.label]
+    return [region for region in regions if not _is_textual_exhibit(region, sheet)]
+
+
+def _is_textual_exhibit(region: Region, sheet: Sheet) -> bool:
+    """Tables and the attachments of a filing are called exhibits as well."""
+    if not region.label.lower().startswith("exhibit"):
+        return False
+    drawn = [mark for mark in sheet.pictorial if region.box.gap(mark.box) < 0]
+    return not drawn or extent(drawn).area < 0.1 * region.box.area
 
 
 def _lead(proposals: list[Proposal]) -> float:
@@ -64,11 +73,26 @@ def _parts_and_walls(sheet: Sheet) -> tuple[list[Part], list[Box]]:
         else:
             parts.append(_part(group))
     walls = [caption.box for caption in sheet.captions]
-    for text in sheet.prose:
-        if not any(part.box.holds(text.box) for part in parts):
-            walls.append(text.box)
+    own = [text for text in sheet.prose if _belongs_to_figure(text, parts, sheet)]
+    walls += [box for text in sheet.prose if text not in own for box in text.outline]
+    parts += [Part(text.box, "text", reach=0) for text in own]
     parts = [part for part in parts if not any(wall.holds(part.box) for wall in walls)]
-    return parts + [Part(text.box, "text") for text in sheet.labels], walls
+    for text in sheet.labels:
+        parts.append(Part(text.box, "text", LOOSE_GAP * (2 if text.size < 0.88 * sheet.body_size else 1)))
+    return parts, walls
+
+
+def _belongs_to_figure(text: Paragraph, parts: list[Part], sheet: Sheet) -> bool:
+    """Sentences inside a drawing, or small print that touches one or leads to a figure's caption."""
+    if any(part.box.holds(text.box) for part in parts):
+        return True
+    if text.size >= 0.93 * sheet.body_size and not NOTE.match(text.text):
+        return False
+    beside = any(part.box.gap_y(text.box) < -text.size and part.box.gap_x(text.box) < 6 for part in parts)
+    return beside or any(
+        caption.is_figure_caption and caption.box.gap_x(text.box) < 0 and caption.box.gap_y(text.box) < 16
+        for caption in sheet.captions
+    )
 
 
 def _is_edge(mark: Mark, frame: Box) -> bool:
@@ -77,35 +101,33 @@ def _is_edge(mark: Mark, frame: Box) -> bool:
 
 def _part(marks: list[Mark]) -> Part:
     box = extent(marks)
-    pictorial = any(mark.kind != "rule" for mark in marks) and min(box.width, box.height) > 4
-    return Part(box, "picture" if pictorial else "ruling")
+    kinds = {mark.kind for mark in marks}
+    if sum(mark.kind == "dot" for mark in marks) > 0.5 * len(marks):
+        kinds.add("shape")
+    if kinds <= {"rule", "dot"} or max(box.width, box.height) < 4:
+        return Part(box, "ruling")
+    return Part(box, "picture" if kinds & {"image", "shape"} else "blocks")
 
 
 def _proposals(caption: Paragraph, parts: list[Part], walls: list[Box], sheet: Sheet) -> list[Proposal]:
     """What lies on each side of the caption, the likeliest first."""
     walls = [wall for wall in walls if wall != caption.box]
-    tables = [text.box for text in sheet.captions if text.label and not text.label[1]]
+    tables = [text.box for text in sheet.captions if not text.is_figure_caption]
     above = _above(caption.box, parts, walls, tables, sheet)
     below = _above(
         _flip(caption.box), _flipped(parts), list(map(_flip, walls)), list(map(_flip, tables)), sheet
     )
-    sides: list[tuple[Side, list[Part], float]] = [
-        ("above", above, 1.0),
-        ("below", _flipped(below), 0.8),
-        ("beside", _beside(caption.box, parts, walls), 0.3),
-    ]
+    sides = [(above, 1.0), (_flipped(below), 0.8), (_beside(caption.box, parts, walls), 0.3)]
     found = []
-    for side, content, prior in sides:
+    for content, prior in sides:
         if content and min((box := extent(content)).width, box.height) >= SMALLEST:
             drawn = [part for part in content if part.kind != "text"]
-            pictures = [part for part in drawn if part.kind == "picture"]
+            pictures = [part for part in drawn if part.kind != "ruling"]
             substance = 1 if pictures and extent(pictures).area > 0.15 * box.area else 0.4 if drawn else 0.1
-            if drawn or (side == "above" and box.gap(caption.box) < 30):
-                found.append(
-                    Proposal(caption, side, box, prior * substance / (1 + box.gap(caption.box) / 80))
-                )
-    if not found and (listing := _listing(caption.box, parts, sheet)):
-        found.append(Proposal(caption, "above", listing, 0.1))
+            if drawn or (content is above and box.gap(caption.box) < 30):
+                found.append(Proposal(caption, box, prior * substance / (1 + box.gap(caption.box) / 80)))
+    if (listing := _listing(caption.box, parts, sheet)) and all(part.kind != "picture" for part in above):
+        found.append(Proposal(caption, listing, 0.41))
     return sorted(found, key=lambda proposal: -proposal.score)
 
 
@@ -114,30 +136,24 @@ def _flip(box: Box) -> Box:
 
 
 def _flipped(parts: list[Part]) -> list[Part]:
-    return [Part(_flip(part.box), part.kind) for part in parts]
+    return [replace(part, box=_flip(part.box)) for part in parts]
 
 
 def _above(caption: Box, parts: list[Part], walls: list[Box], tables: list[Box], sheet: Sheet) -> list[Part]:
     """The figure that stands over a caption. For one under it, the page is passed in upside down."""
     left, right = _column(caption, parts, walls, sheet.box)
-    lane = Box(left, caption.y0, right, caption.y1)
     over = [wall for wall in walls if wall.gap_x(caption) < -2 and wall.y < caption.y0]
     ceiling = max(over, key=lambda wall: wall.y1, default=None)
     top = ceiling.y1 if ceiling else float("-inf")
     inside = [
         part
         for part in parts
-        if top < part.box.y < caption.y0
-        and part.box.y1 < caption.y1 + 4
-        and left < part.box.x < right
-        and part.box.gap_x(lane) < 0
+        if top < part.box.y < caption.y0 and part.box.y1 < caption.y1 + 4 and left < part.box.x < right
     ]
     inside = [part for part in inside if not _is_screened(part.box, caption, walls)]
     content = _nearest_rows(inside, caption, under_table=ceiling in tables)
-    return [
-        Part(part.box._replace(y0=max(part.box.y0, top), y1=min(part.box.y1, caption.y0)), part.kind)
-        for part in content
-    ]
+    room = Box(float("-inf"), top, float("inf"), caption.y0)
+    return [replace(part, box=part.box.cut_to(room)) for part in content]
 
 
 def _is_screened(box: Box, caption: Box, walls: list[Box]) -> bool:
@@ -158,11 +174,16 @@ def _column(caption: Box, parts: list[Part], walls: list[Box], page: Box) -> tup
             else:
                 left = max(left, _gutter(box.x1, caption.x0, page.x))
     # In a page of two columns, a caption that is centred in one or fills it stays in it.
-    for wall in walls:
-        in_column = wall.gap_x(caption) < 0 and not wall.x0 < page.x - 15 < page.x + 15 < wall.x1
-        if in_column and wall.width > 0.3 * page.width and abs(wall.x - caption.x) < 8:
-            left, right = max(left, wall.x0 - 12), min(right, wall.x1 + 12)
+    halves = [wall for wall in walls if wall.width > 0.3 * page.width and not _straddles(wall, page.x)]
+    if not _straddles(caption, page.x) and any((wall.x < page.x) != (caption.x < page.x) for wall in halves):
+        for column in [caption, *halves]:
+            if column.width > 0.3 * page.width and abs(column.x - caption.x) < 8:
+                left, right = max(left, column.x0 - 20), min(right, column.x1 + 20)
     return left, right
+
+
+def _straddles(box: Box, x: float) -> bool:
+    return box.x0 < x - 20 and x + 20 < box.x1
 
 
 def _gutter(start: float, end: float, middle: float) -> float:
@@ -183,30 +204,34 @@ def _nearest_rows(parts: list[Part], caption: Box, under_table: bool) -> list[Pa
             gaps.append(gap)
         rows[-1].append(part)
         edge = min(edge, part.box.y0)
-    pictured = [n for n, row in enumerate(rows) if any(_is_substantial(part) for part in row)]
-    keep = pictured[-1] + 1 if pictured else 1
-    if under_table and sum(part.kind == "ruling" for row in rows[keep:] for part in row):
+    kinds = [{part.kind for part in row} for row in rows]
+    pictured = [n for n, row in enumerate(kinds) if "picture" in row]
+    if not (pictured and under_table):  # a table's shaded cells are blocks too
+        pictured += [n for n, row in enumerate(kinds) if "blocks" in row]
+    keep = max(pictured, default=0) + 1
+    if under_table and any(row != {"text"} for row in kinds[keep:]):
         keep = max(range(keep, len(rows)), key=gaps.__getitem__)
     else:
-        while keep < len(rows) and gaps[keep] < LOOSE_GAP * (1 if pictured else 2):
+        while keep < len(rows) and (
+            gaps[keep] < min(p.reach for p in rows[keep]) or keep == 1 > len(pictured)
+        ):
             keep += 1
     return [part for row in rows[:keep] for part in row]
 
 
-def _is_substantial(part: Part) -> bool:
-    return part.kind == "picture"
-
-
 def _beside(caption: Box, parts: list[Part], walls: list[Box]) -> list[Part]:
     pictures = [
-        p for p in parts if p.kind == "picture" and p.box.gap_y(caption) < 0 < p.box.gap_x(caption) < 70
+        p
+        for p in parts
+        if p.kind in ("picture", "blocks") and p.box.gap_y(caption) < 0 < p.box.gap_x(caption) < 70
     ]
     if not pictures:
         return []
     largest = max(pictures, key=lambda part: part.box.area)
     free = [p for p in parts if p.box.gap_x(caption) > 0 and p.box.gap_y(largest.box) < 40]
     group = next(group for group in clusters(free, 12) if largest in group)
-    return [] if any(extent(group).gap(wall) < -4 for wall in walls) else group
+    box = extent(group)
+    return [] if box.width < 0.25 * box.height or any(box.gap(wall) < -4 for wall in walls) else group
 
 
 def _listing(caption: Box, parts: list[Part], sheet: Sheet) -> Box | None:

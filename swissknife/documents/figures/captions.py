@@ -24,7 +24,7 @@ def opening_label(text: str) -> tuple[str, bool] | None:
     if not match or (text[0].islower() and not is_punctuated(text)):
         return None
     rest = text[match.end() :].lstrip()
-    if rest[:1].islower() or rest.startswith((",", ")", ";")) or re.match(r"\(\w{1,6}\)[ ,.]+[a-z]", rest):
+    if rest[:1].islower() or rest.startswith((",", ")", ";")) or re.match(r"\([^)]{1,20}\)[ ,.]+[a-z]", rest):
         return None
     if "...." in rest or ". . . ." in rest:  # an entry in a list of figures
         return None

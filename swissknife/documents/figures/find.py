@@ -6,13 +6,14 @@ from swissknife.documents.figures import Found
 from swissknife.documents.figures.boxes import Box
 from swissknife.documents.figures.captioned import captioned_figures
 from swissknife.documents.figures.render import trim
+from swissknife.documents.figures.scanned import scanned_figure
 from swissknife.documents.figures.sheet import HouseStyle, read_sheet
 from swissknife.documents.figures.uncaptioned import uncaptioned_figures
 
 PADDING = 1.0  # so that the outermost stroke is whole
 
 
-def find_figures(page: pymupdf.Page, style: HouseStyle) -> list[Found]:
+def find_figures(page: pymupdf.Page, style: HouseStyle, page_text: str = "") -> list[Found]:
     """From the top of the page down. Boxes are in the page as it is displayed."""
     sheet = read_sheet(page, style)
     regions = captioned_figures(sheet)
@@ -24,4 +25,4 @@ def find_figures(page: pymupdf.Page, style: HouseStyle) -> list[Found]:
             box = inked.grown(PADDING).cut_to(Box(*page.rect))
             words = [text.text for text in sheet.labels + sheet.prose if region.box.holds(text.box)]
             found.append(Found(box, region.caption, region.label, "\n".join(words)))
-    return found
+    return scanned_figure(page, page_text) if sheet.is_picture and not found else found

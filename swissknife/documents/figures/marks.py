@@ -7,10 +7,11 @@ from typing import Any, Literal
 
 import pymupdf
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.figures.boxes import Box, union
 
-# A "rule" is a thin level or upright line, a "block" a rectangle, and a "shape" curves or slants.
-Kind = Literal["image", "shape", "block", "rule"]
+# A "rule" is a thin level or upright line, a "block" a rectangle, a "shape" has curves or slants,
+# and a "dot" is a tiny shape: a point of a plot, or the corner of a table's border.
+Kind = Literal["image", "shape", "block", "rule", "dot"]
 RULE_THICKNESS = 2.5
 
 
@@ -18,7 +19,7 @@ RULE_THICKNESS = 2.5
 class Mark:
     box: Box
     kind: Kind
-    filled: bool = False
+    fill: tuple[float, ...] | None = None
 
 
 def image_placements(page: pymupdf.Page) -> list[dict[str, Any]]:
@@ -41,8 +42,14 @@ def drawn_marks(page: pymupdf.Page) -> Iterator[Mark]:
                 for whole, straight in _pieces(path):
                     box = whole.cut_to(clips[-1][1])
                     if box.width >= 0 and box.height >= 0:
-                        thin = min(box.width, box.height) < RULE_THICKNESS
-                        yield Mark(box, "rule" if thin else "block" if straight else "shape", filled)
+                        yield Mark(box, _kind(box, straight), path["fill"] if filled else None)
+
+
+def _kind(box: Box, straight: bool) -> Kind:
+    thickness, length = sorted((box.width, box.height))
+    if thickness < RULE_THICKNESS and (straight or length > 10 * thickness):
+        return "rule"
+    return "block" if straight else "shape" if thickness >= RULE_THICKNESS else "dot"
 
 
 def _shows(colour: tuple[float, ...] | None, opacity: float | None) -> bool:
@@ -56,12 +63,8 @@ def _pieces(path: dict[str, Any]) -> Iterator[tuple[Box, bool]]:
         if kind == "re":
             runs.append([points[0][:2], points[0][2:]])
         elif kind != "l" or min(abs(points[0][0] - points[1][0]), abs(points[0][1] - points[1][1])) > 0.5:
-            yield (
-                Box(*path["rect"]),
-                kind == "qu"
-                and pymupdf.Quad(points[0]).rect.get_area()
-                < 1.02 * (pymupdf.Quad(points[0]).width * pymupdf.Quad(points[0]).height),
-            )
+            box = Box(*path["rect"])
+            yield box, kind == "qu" and all(x in (box.x0, box.x1) for x, _ in points[0])
             return
         elif runs and runs[-1][-1] == points[0]:
             runs[-1].append(points[1])
@@ -72,17 +75,46 @@ def _pieces(path: dict[str, Any]) -> Iterator[tuple[Box, bool]]:
         yield Box(min(xs), min(ys), max(xs), max(ys)), len(run) < 8  # a longer run is a staircase
 
 
-def bars(blocks: list[Mark]) -> set[Mark]:
+def pictorial(marks: list[Mark], lines: list[Box]) -> set[Mark]:
+    """The marks that no table or text box has, given the page's lines of text."""
+    blocks = [mark for mark in marks if mark.kind == "block" and mark.fill]
+    highlights = {mark for mark in _bars(blocks) if _is_lettered(mark.box, lines)}
+    curved = {mark for mark in marks if mark.kind in ("image", "shape") and not _is_lettered(mark.box, lines)}
+    return curved | _bars([mark for mark in blocks if mark not in highlights])
+
+
+def _is_lettered(box: Box, lines: list[Box]) -> bool:
+    """A highlight, a button or a heading's shadow: more text than picture."""
+    return box.area > 400 and sum(box.cut_to(line).area for line in lines) > 0.5 * box.area
+
+
+def _bars(blocks: list[Mark]) -> set[Mark]:
     """Rectangles of one thickness that stand on one line and differ in length, as table cells do not."""
     rows = defaultdict(list)
-    for mark in blocks:
-        box = mark.box
+    for box, cells in _stripes(blocks):
         for side, edge in enumerate(box):
             length, thickness = (box.height, box.width) if side % 2 else (box.width, box.height)
-            rows[side, round(edge), round(thickness / 1.5)].append((round(length / 2), mark))
-    return {
-        mark
-        for row in rows.values()
-        if len({length for length, _ in row}) >= max(3, 0.4 * len({mark.box for _, mark in row}))
-        for _, mark in row
+            rows[side, round(edge), round(thickness / 1.5)].append((round(length / 2), cells))
+    kinds = {
+        (side % 2, thickness)
+        for (side, _, thickness), row in rows.items()
+        if len({length for length, _ in row}) >= max(3, 0.4 * len(row))
     }
+    # The upper parts of stacked bars share no edge with the others, only their thickness.
+    chosen = (row for (side, _, thickness), row in rows.items() if (side % 2, thickness) in kinds)
+    return {mark for row in chosen for _, cells in row for mark in cells}
+
+
+def _stripes(blocks: list[Mark]) -> list[tuple[Box, list[Mark]]]:
+    """Neighbours of one colour as a single rectangle, which is how a table's shaded row looks."""
+    stripes: list[tuple[Box, list[Mark]]] = []
+    for mark in sorted(blocks, key=lambda mark: (round(mark.box.y0), mark.box.x0)):
+        if stripes:
+            box, cells = stripes[-1]
+            level = abs(box.y0 - mark.box.y0) + abs(box.y1 - mark.box.y1) < 2
+            if level and cells[0].fill == mark.fill and box.gap_x(mark.box) < RULE_THICKNESS + 0.5:
+                cells.append(mark)
+                stripes[-1] = union([box, mark.box]), cells
+                continue
+        stripes.append((mark.box, [mark]))
+    return stripes

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import pymupdf
 
 from swissknife.documents.figures.boxes import Box
-from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements
+from swissknife.documents.figures.captions import opening_label
+from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements, pictorial
 from swissknife.documents.figures.text import Line, Paragraph, paragraphs, raw_lines, read_lines, upright_turn
 
 SURVEYED_PAGES = 9
@@ -33,6 +35,10 @@ class Sheet:
     labels: list[Paragraph]  # all other text
     marks: list[Mark]
     is_picture: bool  # one image fills the page: a scan, or a slide saved as a picture
+
+    @cached_property
+    def pictorial(self) -> set[Mark]:
+        return pictorial(self.marks, [line.box for text in self.labels for line in text.lines])
 
 
 @dataclass(frozen=True)
@@ -74,10 +80,9 @@ def read_sheet(page: pymupdf.Page, style: HouseStyle) -> Sheet:
     box = Box(*page.rect * page.derotation_matrix * turn)
     inner = Box(box.x0, box.y0 + MARGIN * box.height, box.x1, box.y1 - MARGIN * box.height)
     lines = read_lines(raw, turn)
-    running = {
-        line for line in lines if inner.gap_y(line.box) > 0 and _line_key(line) in style.repeated_lines
-    }
-    texts = paragraphs([line for line in lines if line not in running or len(line.text) < 12])
+    body = inner.grown(-0.04 * box.height)
+    running = {line for line in lines if body.gap_y(line.box) > 0 and _line_key(line) in style.repeated_lines}
+    texts = paragraphs([line for line in lines if line not in running or not _is_running_head(line)])
     captions = [text for text in texts if text.label]
     prose = [text for text in texts if not text.label and text.is_prose(style.body_size)]
     others = {*captions, *prose}
@@ -97,6 +102,11 @@ def read_sheet(page: pymupdf.Page, style: HouseStyle) -> Sheet:
     marks = [mark for mark in marks if not _is_header_rule(mark, inner)]
     to_display = ~turn * page.rotation_matrix
     return Sheet(box, to_display, style.body_size, captions, prose, labels, marks, is_picture)
+
+
+def _is_running_head(line: Line) -> bool:
+    """Axis titles and captions can repeat from page to page too, but are short or numbered."""
+    return sum(map(str.isalpha, line.text)) >= 12 and not opening_label(line.text)
 
 
 def _is_decoration(mark: Mark, page: Box, inner: Box, captions: list[Paragraph]) -> bool:

@@ -40,6 +40,16 @@ class Paragraph:
         return opening_label(self.text) if self.lines[0].level else None
 
     @property
+    def outline(self) -> list[Box]:
+        """The space that the text takes: line by line where it flows around a picture."""
+        narrow = sum(line.box.width < 0.8 * self.box.width for line in self.lines)
+        return [line.box for line in self.lines] if narrow > 2 else [self.box]
+
+    @property
+    def is_figure_caption(self) -> bool:
+        return bool(self.label and self.label[1])
+
+    @property
     def size(self) -> float:
         return self.lines[0].size
 
@@ -83,15 +93,7 @@ def read_lines(lines: list[dict[str, Any]], turn: pymupdf.Matrix) -> list[Line]:
     """Lines in the turned page. Pieces that a wide space or a formula parted are joined again."""
     joined: list[Line] = []
     for raw in lines:
-        spans = [span for span in raw["spans"] if span["text"].strip()]
-        main = max(spans, key=lambda span: len(span["text"]))
-        line = Line(
-            Box(*pymupdf.Rect(raw["bbox"]) * turn),
-            " ".join("".join(span["text"] for span in raw["spans"]).split()),
-            main["size"],
-            bool(main["flags"] & pymupdf.TEXT_FONT_BOLD) or "demi" in main["font"].lower(),
-            raw["dir"][0] * turn.a + raw["dir"][1] * turn.c > 0.99,
-        )
+        line = _line(raw, turn)
         if joined and _same_line(joined[-1], line):
             last = joined.pop()
             main_line = max(last, line, key=lambda piece: len(piece.text))
@@ -99,7 +101,22 @@ def read_lines(lines: list[dict[str, Any]], turn: pymupdf.Matrix) -> list[Line]:
                 extent([last, line]), f"{last.text} {line.text}", main_line.size, main_line.bold, True
             )
         joined.append(line)
-    return joined
+    return [line for line in joined if line.text]
+
+
+def _line(raw: dict[str, Any], turn: pymupdf.Matrix) -> Line:
+    spans = raw["spans"]
+    # Typists indent a caption's later lines by repeating its label in white.
+    if spans[0]["color"] == 0xFFFFFF != spans[-1]["color"] and opening_label(spans[0]["text"]):
+        spans = spans[1:]
+    main = max(spans, key=lambda span: len(span["text"].strip()))
+    box = Box(*pymupdf.Rect(raw["bbox"]) * turn)
+    level = raw["dir"][0] * turn.a + raw["dir"][1] * turn.c > 0.99
+    # Bitmap fonts state sizes that have nothing to do with their letters.
+    size = box.height if level and not box.height / 4 < main["size"] < box.height * 4 else main["size"]
+    text = " ".join("".join(span["text"] for span in spans).split())
+    bold = bool(main["flags"] & pymupdf.TEXT_FONT_BOLD) or "demi" in main["font"].lower()
+    return Line(box, text, max(size, 1), bold, level)
 
 
 def _same_line(left: Line, right: Line) -> bool:
@@ -130,8 +147,10 @@ def _continues(group: list[Line], line: Line) -> bool:
     gap = (line.box.y0 - last.box.y1) / line.size
     if opening_label(line.text):
         # "... as shown in / Figure 3. The next ..." is the middle of a paragraph.
-        mid_sentence = last.box.width > 15 * last.size and last.text[-1].islower() and gap < 0.4
-        if not mid_sentence or (is_punctuated(line.text) and line.bold):
+        mid_sentence = last.box.width > 15 * last.size and not last.text[-1] in ".)" and gap < 0.4
+        if not mid_sentence or (
+            is_punctuated(line.text) and (line.bold or line.box.width > last.box.width + 25)
+        ):
             return False
     if len(group) == 1 and len(last.text) < 16 and opening_label(last.text):
         return gap < 0.8 and len(line.text) > 12 and line.size > 0.8 * last.size

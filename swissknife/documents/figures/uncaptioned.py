@@ -1,19 +1,21 @@
 """Charts and pictures with no numbered caption, as in reports and slides: from the graphics outwards."""
 
+from collections import defaultdict
+
 from swissknife.documents.figures.boxes import Box, clusters, extent, union
-from swissknife.documents.figures.marks import Mark, bars
+from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.sheet import Region, Sheet
 from swissknife.documents.figures.text import Paragraph
+from swissknife.documents.figures.titles import inner_title, line_below, stands_out, title
 
 SMALLEST_SHARE = 0.02  # of the page; logos and icons are smaller
-TITLE_REACH = 70
 
 
 def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
     free = [mark for mark in sheet.marks if not any(box.gap(mark.box) < 1 for box in taken)]
-    walls = [text.box for text in sheet.prose + sheet.captions] + taken
+    walls = [box for text in sheet.prose + sheet.captions for box in text.outline] + taken
     marks = [mark for mark in free if not _lies_behind(mark, walls)]
-    seeds = _seeds(marks, sheet)
+    seeds = sheet.pictorial.intersection(marks)
     if not seeds:
         return []
     boxes = []
@@ -24,14 +26,27 @@ def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
             boxes.append(box)
         elif own:  # the lines around it are a table's or the page's, so only the closest can be its axes
             boxes += [_with_axes(extent(inner), group) for inner in clusters(own, 5)]
-    boxes = _joined(boxes, walls, reach=22)
+    boxes = _joined(boxes, walls, reach=36)
     boxes = [box for box in boxes if min(box.width, box.height) > 20]
-    labelled = _joined([_with_labels(box, sheet, marks, walls) for box in boxes], walls, reach=0)
+    images = [mark.box for mark in marks if mark.kind == "image"]
+    labelled = [box if _is_raster(box, images) else _with_labels(box, sheet, marks, walls) for box in boxes]
+    labelled = _joined(_joined(labelled, walls, reach=12), [], reach=-10)
+    apart = [part for box in labelled for part in _framed_charts(box, sheet, free) or [box]]
     return [
-        Region(box, _title(box, sheet))
-        for box in labelled
+        Region(box, (_is_raster(box, images) and line_below(box, sheet)) or title(box, sheet))
+        for box in apart
         if _is_figure(box, sheet, [mark for mark in marks if box.holds(mark.box)], seeds)
     ]
+
+
+def _framed_charts(box: Box, sheet: Sheet, marks: list[Mark]) -> list[Box]:
+    """Neighbours that each have a frame and a title, as a spreadsheet's charts do, are not panels."""
+    frames: list[Box] = []
+    for frame in sorted((mark.box for mark in marks if mark.kind == "block"), key=lambda frame: -frame.area):
+        fits = box.holds(frame, 10) and 0.1 * box.area < frame.area < 0.6 * box.area
+        if fits and not _crosses(frame, frames) and inner_title(frame, sheet):
+            frames.append(frame)
+    return frames if sum(frame.area for frame in frames) > 0.7 * box.area else []
 
 
 def _lies_behind(mark: Mark, walls: list[Box]) -> bool:
@@ -41,19 +56,6 @@ def _lies_behind(mark: Mark, walls: list[Box]) -> bool:
 
 def _crosses(box: Box, walls: list[Box]) -> bool:
     return any(box.gap(wall) < -3 for wall in walls)
-
-
-def _seeds(marks: list[Mark], sheet: Sheet) -> set[Mark]:
-    """The marks that no table or text box has."""
-    lines = [line.box for text in sheet.labels for line in text.lines]
-    blocks = [mark for mark in marks if mark.kind == "block" and mark.filled]
-    highlights = {
-        mark
-        for mark in bars(blocks)
-        if any(mark.box.cut_to(line).area > 0.5 * mark.box.area for line in lines)
-    }
-    pictorial = {m for m in marks if m.kind in ("image", "shape") and min(m.box.width, m.box.height) > 2}
-    return pictorial | bars([mark for mark in blocks if mark not in highlights])
 
 
 def _with_axes(box: Box, marks: list[Mark]) -> Box:
@@ -77,15 +79,20 @@ def _joined(boxes: list[Box], walls: list[Box], reach: float) -> list[Box]:
         boxes = merged
 
 
+def _is_raster(box: Box, images: list[Box]) -> bool:
+    """An image brings its own labels, so text beside it is not part of it."""
+    return sum(image.cut_to(box).area for image in images) > 0.7 * box.area
+
+
 def _with_labels(box: Box, sheet: Sheet, marks: list[Mark], walls: list[Box]) -> Box:
     """Take in tick labels, then the axis titles and the legend beyond them."""
-    pieces = [(text.box, text.size) for text in sheet.labels if not _is_heading(text, box, sheet)]
-    pieces += [(mark.box, 8.0) for mark in marks if max(mark.box.width, mark.box.height) < 30]
+    pieces = [(text.box, _reach(text)) for text in sheet.labels if not _is_heading(text, box, sheet)]
+    pieces += [(mark.box, 16.0) for mark in marks if max(mark.box.width, mark.box.height) < 30]
     for _ in range(4):
         start = box
-        for piece, size in pieces:
-            beside = start.gap_x(piece) < 3.5 * size and start.y0 - size < piece.y < start.y1 + size
-            over = start.gap_y(piece) < 1.5 * size and start.gap_x(piece) < 0
+        for piece, reach in pieces:
+            beside = start.gap_x(piece) < 1.7 * reach and start.y0 - 9 < piece.y < start.y1 + 9
+            over = start.gap_y(piece) < reach and start.gap_x(piece) < 0
             fits = piece.width < start.width + 60 if over and not beside else piece.height < start.height + 40
             if (beside or over) and fits and not _crosses(both := union([box, piece]), walls):
                 box = both
@@ -94,15 +101,24 @@ def _with_labels(box: Box, sheet: Sheet, marks: list[Mark], walls: list[Box]) ->
     return box
 
 
+def _reach(text: Paragraph) -> float:
+    """Numbers, such as the years under a line that floats above its axis, may stand furthest off."""
+    is_number = len(text.text) < 8 and sum(map(str.isdigit, text.text)) > 1
+    return min(text.size, 14) * (4 if is_number else 2 if len(text.text) < 40 else 1.2)
+
+
 def _is_heading(text: Paragraph, box: Box, sheet: Sheet) -> bool:
-    return _stands_out(text, sheet) and text.box.y1 < box.y0 + 2 and text.box.width > 0.45 * box.width
+    return stands_out(text, sheet) and text.box.y1 < box.y0 + 2 and text.box.width > 0.45 * box.width
 
 
-def _stands_out(text: Paragraph, sheet: Sheet) -> bool:
-    prominent = text.size > 1.15 * sheet.body_size or (
-        text.lines[0].bold and text.size > 0.9 * sheet.body_size
-    )
-    return prominent and text.lines[0].level and sum(map(str.isalpha, text.text)) > 3
+def _image_area(marks: list[Mark]) -> float:
+    """The slices of a picture share their edges. Headings saved as images, a line each, do not."""
+    slices = defaultdict(list)
+    for mark in marks:
+        if mark.kind == "image":
+            slices[round(mark.box.x0), round(mark.box.x1)].append(mark.box)
+    tall = [boxes for boxes in slices.values() if sum(box.height for box in boxes) > 50]
+    return sum(box.area for boxes in tall for box in boxes)
 
 
 def _is_figure(box: Box, sheet: Sheet, marks: list[Mark], seeds: set[Mark]) -> bool:
@@ -111,27 +127,13 @@ def _is_figure(box: Box, sheet: Sheet, marks: list[Mark], seeds: set[Mark]) -> b
     lines = [line for text in sheet.labels for line in text.lines if box.holds(line.box)]
     if sum(line.box.area for line in lines) > 0.4 * box.area:
         return False
-    if sum(mark.box.area for mark in marks if mark.kind == "image") > SMALLEST_SHARE * sheet.box.area:
+    if sum(line.box.area for line in lines if line.size > 1.5 * sheet.body_size) > 0.15 * box.area:
+        return False  # a banner
+    if _image_area(marks) > SMALLEST_SHARE * sheet.box.area:
         return True
-    own = [mark for mark in marks if mark in seeds]
+    own = [mark for mark in marks if mark in seeds and mark.kind != "image"]
     if not own or extent(own).area < 0.1 * box.area:
         return False
     # Letters drawn as outlines are many small shapes with no axis or large stroke among them.
     has_structure = any(max(m.box.width / box.width, m.box.height / box.height) > 0.2 for m in marks)
     return has_structure and ((len(marks) >= 3 and len(lines) >= 3) or len(marks) >= 25)
-
-
-def _title(box: Box, sheet: Sheet) -> str:
-    """The prominent line over the figure or at its top."""
-    near = [
-        text
-        for text in sheet.labels + sheet.prose
-        if text.box.gap_x(box) < 0 and box.y0 - TITLE_REACH < text.box.y1 < box.y0 + 0.15 * box.height
-        if len(text.text) < 200 and text.lines[0].level
-    ]
-    titles = [text for text in near if _stands_out(text, sheet)]
-    outside = [text for text in titles if text.box.y < box.y0]
-    if titles:
-        return max(outside or titles, key=lambda text: text.box.y1 if outside else text.size).text
-    inside = [t for t in near if t.box.y > box.y0 and len(t.text.split()) > 2 and abs(t.box.x - box.x) < 30]
-    return inside[0].text if inside else ""

@@ -1,0 +1,40 @@
+"""Pages that are one picture. Pixels do not tell labels from prose, so the whole page is the figure."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pymupdf
+
+from swissknife.documents.figures import Found
+from swissknife.documents.figures.boxes import Box, clusters, extent
+from swissknife.documents.figures.captions import opening_label
+from swissknife.documents.figures.render import grey_pixels
+
+
+class Edge(NamedTuple):
+    box: Box
+
+
+def scanned_figure(page: pymupdf.Page, text: str) -> list[Found]:
+    """A scan whose recognised `text` has a figure's caption, or a slide that shows more than words."""
+    box = Box(*page.rect)
+    lines = [line.strip() for line in text.splitlines() if sum(map(str.isalpha, line)) > 3]
+    for line in lines:
+        if (label := opening_label(line)) and label[1]:
+            return [Found(box, line, label[0], text)]
+    if box.width > box.height and _has_graphic(page, box):
+        return [Found(box, lines[0] if lines else "", "", text)]
+    return []
+
+
+def _has_graphic(page: pymupdf.Page, box: Box) -> bool:
+    """Whether some outline is taller than a line of text and is not a band across the slide's template."""
+    pixels, _ = grey_pixels(page, box, 400)
+    edges = (np.abs(np.diff(pixels, axis=0))[:, 1:] > 20) | (np.abs(np.diff(pixels, axis=1))[1:] > 20)
+    height, width = edges.shape
+    ys, xs = np.nonzero(np.diff(edges, prepend=False, append=False))
+    starts, ends = xs[::2].tolist(), xs[1::2].tolist()
+    runs = [Edge(Box(x0, y, x1 - 1, y)) for y, x0, x1 in zip(ys[::2].tolist(), starts, ends, strict=True)]
+    inside = Box(0, 0, width, height).grown(-3)
+    outlines = [extent(group) for group in clusters(runs, 1)]
+    return any(o.height > 0.2 * height and o.width > 0.04 * width and inside.holds(o, 0) for o in outlines)
