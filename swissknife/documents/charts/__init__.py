@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from swissknife.documents.charts.series import Series
+from swissknife.documents.charts.reader import read
+from swissknife.documents.charts.scene import read_scene
+from swissknife.documents.charts.series import Series, UnsureError
 
 if TYPE_CHECKING:
     import pymupdf
@@ -15,4 +17,7 @@ __all__ = ["Series", "read_chart"]
 
 def read_chart(page: pymupdf.Page, box: Sequence[float]) -> list[Series]:
     """The series of the one chart inside `box`, or [] when they cannot be read with certainty."""
-    return []
+    try:
+        return read(read_scene(page, box))
+    except UnsureError:
+        return []

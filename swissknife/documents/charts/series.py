@@ -9,3 +9,12 @@ class Series:
 
     name: str
     points: list[tuple[str | float, float]]
+
+
+class UnsureError(Exception):
+    """The drawing allows more than one reading, or none. The message says why."""
+
+
+def require(condition: object, doubt: str) -> None:
+    if not condition:
+        raise UnsureError(doubt)

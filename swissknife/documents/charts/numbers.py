@@ -1,0 +1,109 @@
+"""Numbers as charts print them."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+PLAIN = str.maketrans("−–‐‑⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺’", "----0123456789-+'")
+NUMBER = re.compile(
+    r"(?P<sign>[-+]?)(?P<currency>[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?(?P<late_sign>-?)"
+    r"(?P<digits>\d(?:[\d.,']|\s(?=\d{3}))*|\.\d+)(?:[eE](?P<exponent>[-+]?\d{1,2}))?(?P<unit>\s?[^\d\s(),.:;-]{0,8}(?: ?[€$])?)"
+)
+POWER = re.compile(
+    r"(?P<sign>[-−]?)(?:(?P<factor>\d+(?:\.\d+)?)?[×x·])?(?P<base>10|2)(?P<power>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
+)
+MULTIPLIER = re.compile(r"(?:1e(?P<power>-?\d{1,2}))?(?P<offset>[-+]\d+(?:\.\d+)?(?:e-?\d{1,2})?)?")
+MAGNITUDES = {
+    **dict.fromkeys(["k", "K", "thousand"], 3),
+    **dict.fromkeys(["M", "MM", "mn", "mln", "Mio", "mil", "million"], 6),
+    **dict.fromkeys(["B", "G", "b", "bn", "Bn", "bln", "billion"], 9),
+    **dict.fromkeys(["T", "tn", "trillion"], 12),
+}
+DATES = (
+    "%Y-%m-%d",
+    "%Y-%m",
+    "%b %Y",
+    "%B %Y",
+    "%b-%Y",
+    "%d %b %Y",
+    "%b %d, %Y",
+    "%Y/%m/%d",
+    "%Y/%m",
+    "%m/%Y",
+)
+
+
+class Number(NamedTuple):
+    value: float
+    step: float  # the worth of its last digit
+    unit: str
+
+
+def parse(text: str, point: str = ".") -> Number | None:
+    """One label's number, with `point` as the decimal mark. 45% is 45, and $2k is 2000."""
+    if len(text) > 30:
+        return None
+    if power := POWER.fullmatch(text.replace(" ", "")):
+        factor = Decimal(power["factor"] or 1) * (-1 if power["sign"] else 1)
+        return Number(float(factor * Decimal(power["base"]) ** int(power["power"].translate(PLAIN))), 0.0, "")
+    if re.search("[⁰¹²³⁴⁵⁶⁷⁸⁹]", text):
+        return None
+    bracketed = text.startswith("(") and text.endswith(")")
+    match = NUMBER.fullmatch((text[1:-1] if bracketed else text).translate(PLAIN))
+    if not match:
+        return None
+    whole, mark, fraction = match["digits"].partition(point)
+    if not re.fullmatch(r"0?|[1-9]\d*|[1-9]\d{0,2}(\D\d{3})+", whole) or (mark and not fraction.isdecimal()):
+        return None
+    unit = match["unit"].strip().removesuffix("€").removesuffix("$").strip()
+    magnitude = 6 if unit == "m" and match["currency"] else MAGNITUDES.get(unit, 0)
+    if match["unit"] == " K" and not match["currency"]:  # kelvin
+        magnitude = 0
+    step = Decimal(10) ** (magnitude + int(match["exponent"] or 0) - len(fraction))
+    sign = -1 if bracketed or "-" in match["sign"] + match["late_sign"] else 1
+    return Number(
+        float(sign * int(re.sub(r"\D", "", whole) + fraction) * step), float(step), "" if magnitude else unit
+    )
+
+
+def is_number(text: str) -> bool:
+    return bool(parse(text) or parse(text, ","))
+
+
+def parse_all(texts: Sequence[str]) -> list[Number] | None:
+    """The labels' numbers, if one decimal mark and one unit fit them all."""
+    dotted = [text for text in texts if "." in text]
+    # Beside a plain 0 or 500, 1.000 is a thousand: decimals would be printed on all of them.
+    thousands = 0 < len(dotted) < len(texts) and all(
+        re.search(r"(?<![\d.])[1-9]\d*\.\d\d0(?!\d)", t) for t in dotted
+    )
+    for point in ",." if thousands else ".,":
+        numbers = [number for text in texts if (number := parse(text, point))]
+        units = {number.unit for number in numbers} - {""}
+        if len(numbers) == len(texts) and len(units) <= 1 and "m" not in units:  # metres or millions?
+            return numbers
+    return None
+
+
+def parse_multiplier(text: str) -> tuple[float, float] | None:
+    """The factor and the offset in a note at an axis's end, such as 1e6, ×10⁻³ or 1e-5+2.5."""
+    text = text.replace(" ", "").strip("()")
+    if power := re.match(r"[×x·]10([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)", text):
+        text = f"1e{int(power[1].translate(PLAIN))}{text[power.end() :]}"
+    text = re.sub(r"×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)$", r"e\1", text)
+    match = MULTIPLIER.fullmatch(text.translate(PLAIN))
+    if not text or not match:
+        return None
+    return float(f"1e{match['power'] or 0}"), float(match["offset"] or 0)
+
+
+def parse_days(texts: Sequence[str]) -> list[float] | None:
+    """Date labels as day numbers, if one format fits them all."""
+    for pattern in DATES:
+        try:
+            return [datetime.strptime(text, pattern).toordinal() for text in texts]
+        except ValueError:
+            continue
+    return None

@@ -1,0 +1,177 @@
+"""Puts axes, legend and marks together. Every step raises UnsureError rather than guess."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from swissknife.documents.charts import bars, printed
+from swissknife.documents.charts.axes import find_axes
+from swissknife.documents.charts.geometry import Box, transpose
+from swissknife.documents.charts.layout import Layout, find_layout
+from swissknife.documents.charts.legend import Entry, find_legend, without_legend
+from swissknife.documents.charts.marks import find_marks
+from swissknife.documents.charts.numbers import is_number
+from swissknife.documents.charts.plots import Plot, find_plots
+from swissknife.documents.charts.positions import Row, find_rows, read_positions
+from swissknife.documents.charts.scale import Scale, tidy
+from swissknife.documents.charts.scene import Scene
+from swissknife.documents.charts.series import Series, UnsureError, require
+from swissknife.documents.charts.shapes import WHITE, Shape
+
+T = TypeVar("T")
+Xs = list[Sequence[str | float]]
+
+
+def read(scene: Scene) -> list[Series]:
+    """The chart as displayed or, if most of its text runs another way, turned upright."""
+    angle = Counter(label.angle for label in scene.labels).most_common(1)[0][0]
+    turns = [0, angle] if angle in (90, 180, 270) else [0]
+    return _first(partial(_read_upright, scene.turned(turn)) for turn in turns)
+
+
+def _first(attempts: Iterable[Callable[[], T]]) -> T:
+    doubts = []
+    for attempt in attempts:
+        try:
+            return attempt()
+        except UnsureError as doubt:
+            doubts.append(str(doubt))
+    raise UnsureError("; ".join(dict.fromkeys(doubts)) or "there are no labels along the bottom")
+
+
+def _read_upright(scene: Scene) -> list[Series]:
+    return _first(partial(reader, scene, flip) for reader in (_measured, _printed) for flip in (False, True))
+
+
+def _separate(upright: Scene, flip: bool, frame: Box | None) -> tuple[Scene, list[Entry]]:
+    legend = find_legend(upright, frame.moved(transpose) if frame and flip else frame)
+    scene = without_legend(upright, legend)
+    return scene.flipped if flip else scene, legend
+
+
+def _measured(upright: Scene, flip: bool) -> list[Series]:
+    layout = find_layout(upright.flipped if flip else upright)
+    frame = layout.frame
+    scene, legend = _separate(upright, flip, frame)
+    scene = replace(scene, labels=[label for label in scene.labels if not layout.has_label(label)])
+    marks = find_marks(scene, frame)
+    require(not flip or (marks.bars and not marks.traces), "there are no horizontal bars")
+    plots = find_plots(scene, marks, legend, frame)
+    _check_alone(scene, marks.bars + [t.line for t in marks.traces if t.line], frame)
+    scales = layout.scales_for(plots)
+    zero = scales[0].zero
+    # With negative values, office programs write the categories along the zero line.
+    lines = [frame.y1, zero] if zero is not None and frame.y0 - 1 < zero < frame.y1 - 1 else [frame.y1]
+    xs = _first(partial(_positions, scene, row, frame, plots) for row in find_rows(scene, frame, lines))
+    values = [_values(scene, plot, plots, scales, layout) for plot in plots]
+    return _series(plots, xs, values, layout.titles[0], flip)
+
+
+def _check_alone(scene: Scene, marks: list[Shape], frame: Box) -> None:
+    """Like marks beside the plot belong to a panel that shares its axis."""
+    styles = {
+        (mark.paint, mark.pen, mark.square_cornered)
+        for mark in marks
+        if mark.fill != WHITE and not mark.is_rule
+    }
+    beside = [
+        s for s in scene.shapes if not s.box.meets(frame) and scene.box.holds(s.box.centre) and not s.is_rule
+    ]
+    windows = [
+        s for s in beside if abs(s.clip.height - frame.height) < 1 or abs(s.clip.width - frame.width) < 1
+    ]
+    alike = [
+        s
+        for s in beside
+        if (s.paint, s.pen, s.square_cornered) in styles and min(s.box.width, s.box.height) > 2
+    ]
+    require(not windows and not alike, "there are several panels")
+
+
+def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot]) -> Xs:
+    every_bar = [bar for plot in plots for bar in plot.bars]
+    category = bars.categories(scene, row, frame, every_bar) if every_bar else {}
+    found: Xs = []
+    for plot in plots:
+        places = [x for x, _ in plot.points]
+        if plot.bars:
+            found.append([category[bar] for bar in plot.bars])
+            require(len(set(found[-1])) == len(plot.bars), "a category has several bars of one series")
+        else:
+            found.append((every_bar and row.names(places)) or read_positions(scene, row, frame, places))
+    return found
+
+
+def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], layout: Layout) -> list[float]:
+    scale = scales[plots.index(plot)]
+    if plot.bars:
+        on_axis = [
+            bar for other, own in zip(plots, scales, strict=True) if own is scale for bar in other.bars
+        ]
+        scale = layout.zeroed(scale, on_axis)
+        measured = bars.measure_bars(on_axis, scale, layout.frame)
+        readings = [(*measured[bar], bar.box) for bar in plot.bars]
+    else:
+        readings = [(scale.value(y), y, Box(x, y, x, y)) for x, y in plot.points]
+    margins = [scale.margin(y) for _, y, _ in readings]
+    values = tidy([value for value, _, _ in readings], margins)
+    reach = 0.006 * layout.frame.height
+    figures = [label for label in scene.labels if is_number(label.text)]
+    return [
+        printed.preferred(value, margin, abs(scale.value(y + reach) - scale.value(y)), box, figures)
+        for value, margin, (_, y, box) in zip(values, margins, readings, strict=True)
+    ]
+
+
+def _printed(upright: Scene, flip: bool) -> list[Series]:
+    """A chart with no value axis, whose every mark carries its number."""
+    scene, legend = _separate(upright, flip, None)
+    inside = [shape for shape in scene.shapes if scene.box.padded(5).covers(shape.box)]
+    scene = replace(scene, shapes=[shape for shape in inside if not _is_backdrop(shape, scene)])
+    require(
+        not any(axis.ticks and scene.box.meets(axis.box) for axis in find_axes(scene)), "there is an axis"
+    )
+    marks = find_marks(scene, scene.box.padded(10))
+    require(bool(marks.bars) != bool(marks.traces) and (marks.bars or not flip), "no marks of one kind")
+    if marks.bars:
+        found = printed.bar_values(bars.columns(marks.bars), scene.labels)
+        used = {label for _, label in found.values()}
+        scene = replace(scene, labels=[label for label in scene.labels if label not in used])
+        frame = Box.union(bar.box for bar in marks.bars)
+        plots = find_plots(scene, marks, legend, frame)
+        values = [[found[bar][0] for bar in plot.bars] for plot in plots]
+    else:
+        frame = Box.around(point for trace in marks.traces for point in trace.points)
+        plots = find_plots(scene, marks, legend, frame)
+        every = iter(printed.point_values([point for plot in plots for point in plot.points], scene.labels))
+        values = [[next(every) for _ in plot.points] for plot in plots]
+    under = [rule.y for rule, _ in scene.rules if rule.width > 0.9 * frame.width and rule.y > frame.y1 - 1]
+    clips = [shape.clip.y1 for shape in scene.shapes if frame.y1 < shape.clip.y1 < scene.box.y1]
+    lines = [frame.y1] * bool(marks.bars) + sorted(under + clips)[:1]
+    xs = _first(partial(_positions, scene, row, frame, plots) for row in find_rows(scene, frame, lines))
+    return _series(plots, xs, values, "", flip)
+
+
+def _is_backdrop(shape: Shape, scene: Scene) -> bool:
+    """A background holds other shapes, where a bar holds none."""
+    if (
+        not shape.is_rectangle
+        or shape.box.width * shape.box.height < 0.2 * scene.box.width * scene.box.height
+    ):
+        return False
+    area = shape.box.padded(0.5)
+    return any(
+        area.covers(other.box) and not other.is_rule and not other.box.near(area, 2) for other in scene.shapes
+    )
+
+
+def _series(plots: list[Plot], xs: Xs, values: list[list[float]], title: str, flip: bool) -> list[Series]:
+    """Horizontal bars are listed from the top."""
+    return [
+        Series(plot.name or title, list(zip(own_xs, own_values, strict=True))[:: -1 if flip else 1])
+        for plot, own_xs, own_values in zip(plots, xs, values, strict=True)
+    ]

@@ -1,0 +1,87 @@
+"""Everything drawn in and just around a figure's box."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from swissknife.documents.charts.geometry import Box, Move, Point, transpose
+from swissknife.documents.charts.labels import Label, read_labels
+from swissknife.documents.charts.series import require
+from swissknife.documents.charts.shapes import Shape, read_shapes
+
+if TYPE_CHECKING:
+    import pymupdf
+
+# A tight box may leave out a multiplier or a second axis, and the numbers depend on both.
+MARGIN = 45.0
+MOST_PATHS = 60_000
+MOST_LABELS = 1_500
+
+
+@dataclass(frozen=True)
+class Scene:
+    box: Box
+    shapes: list[Shape]
+    labels: list[Label]
+    pictures: list[Box]  # images and gradients, whose content cannot be measured
+    transposed: bool = False
+
+    @cached_property
+    def rules(self) -> list[tuple[Box, Shape]]:
+        """Every stroke along an axis, which takes in ticks, grid lines and frames."""
+        found = []
+        for shape in self.shapes:
+            if shape.stroke and shape.square_cornered:
+                sides = [shape.box] if shape.is_rule else map(Box.around, pairwise(shape.points))
+                found += [(side, shape) for side in sides]
+            elif shape.is_rectangle and min(shape.box.width, shape.box.height) < 1.1:
+                box = shape.box
+                flat = (
+                    box._replace(y0=box.y, y1=box.y)
+                    if box.width > box.height
+                    else box._replace(x0=box.x, x1=box.x)
+                )
+                found.append((flat, shape))
+        return found
+
+    @cached_property
+    def flipped(self) -> Scene:
+        """The scene with its bottom axis on the left, so that one reader serves both directions."""
+        return self._moved(transpose, 0, not self.transposed)
+
+    def turned(self, degrees: int) -> Scene:
+        """The scene turned clockwise by a multiple of 90 degrees."""
+        cos, sin = [(1, 0), (0, 1), (-1, 0), (0, -1)][degrees // 90]
+
+        def turn(point: Point) -> Point:
+            return point[0] * cos - point[1] * sin, point[0] * sin + point[1] * cos
+
+        return self._moved(turn, -degrees, False) if degrees else self
+
+    def _moved(self, move: Move, turn: int, transposed: bool) -> Scene:
+        return Scene(
+            self.box.moved(move),
+            [shape.moved(move) for shape in self.shapes],
+            [label.moved(move, turn) for label in self.labels],
+            [picture.moved(move) for picture in self.pictures],
+            transposed,
+        )
+
+
+def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
+    """`shown` is a box on the page as displayed. PyMuPDF reports drawings as if it were not rotated."""
+    a, b, c, d, e, f = page.derotation_matrix
+    box = Box(*shown).moved(lambda p: (a * p[0] + c * p[1] + e, b * p[0] + d * p[1] + f))
+    region = box.padded(MARGIN)
+    labels = read_labels(page.get_texttrace(), region)
+    require(3 <= len(labels) <= MOST_LABELS, "too few or too many labels")
+    paths = page.get_cdrawings(extended=True)
+    require(len(paths) <= MOST_PATHS, "too many paths")
+    pictures = [
+        Box(*area) for kind, area in page.get_bboxlog() if kind.endswith(("image", "imgmask", "shade"))
+    ]
+    return Scene(box, read_shapes(paths, region), labels, pictures).turned(page.rotation)
