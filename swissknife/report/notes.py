@@ -1,0 +1,147 @@
+"""The text of footnotes: source, page, quote and link."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote as percent_encode
+
+from swissknife.report import wording
+from swissknife.report.citations import Citation, name_pages
+from swissknife.report.entries import Calculation, ChartReading, Estimate, Plot, format_number
+from swissknife.report.evidence import FILE
+from swissknife.report.markdown import escape
+from swissknife.report.support import Page, Records
+from swissknife.report.words import focus, shorten
+
+_TITLE = 60
+_QUOTE = 150
+_QUOTES_A_CITATION = 2
+
+
+@dataclass(frozen=True)
+class Note:
+    citations: tuple[Citation, ...]
+    words: str = ""  # the claim that it stands in
+    status: str = "found"
+    quotes: Mapping[Page, str] = field(default_factory=dict)
+    typed: str = ""
+
+
+def link(text: str, address: str) -> str:
+    return f"[{text}]({percent_encode(address, safe=':/?#@!$&*+,;=%~')})"
+
+
+class Notes:
+    """Writes Markdown. `positions` gives each page's number in evidence.pdf, once that is made."""
+
+    def __init__(self, records: Records) -> None:
+        self._records = records
+        self._titles = Counter(shorten(source.title, _TITLE) for source in records.library.sources)
+        self.positions: dict[Page, int] = {}
+
+    def pages(self, note: Note) -> list[Page]:
+        """Every page that the note names."""
+        cited = (c for c in self._records.follow(note.citations) if c.source not in self._records.entries)
+        return list(dict.fromkeys(page for citation in cited for page in self._shown(citation, note)))
+
+    def address(self, page: Page) -> str:
+        if page in self.positions:
+            return f"{FILE}#page={self.positions[page]}"
+        return self._records.library.source(page.source).url or ""
+
+    def text(self, note: Note) -> str:
+        parts = [part for citation in note.citations for part in self._describe(citation, note)]
+        typed = [escape(wording.TYPED_NOTE.format(note=note.typed))] if note.typed else []
+        return " ".join(dict.fromkeys(parts + typed))
+
+    def credit(self, citations: tuple[Citation, ...]) -> str:
+        """The sources and pages behind citations, in a few words and with no link."""
+        records = self._records
+        numbers: dict[str, set[int]] = {}
+        for citation in records.follow(citations):
+            if citation.source in records.ids:
+                numbers.setdefault(citation.source, set()).update(citation.pages)
+        return "; ".join(self._place(id, tuple(sorted(pages)), linked=False) for id, pages in numbers.items())
+
+    def _shown(self, citation: Citation, note: Note) -> list[Page]:
+        """Of several pages cited at once, those that hold a quote."""
+        pages = self._records.pages(citation)
+        return [page for page in pages if page in note.quotes] or pages
+
+    def _describe(self, citation: Citation, note: Note) -> Iterator[str]:
+        records = self._records
+        entry = records.entries.get(citation.source)
+        if isinstance(entry, Calculation):
+            steps = (records.entries.get(behind.source) for behind in records.follow([citation]))
+            yield from (self._calculation(step) for step in steps if isinstance(step, Calculation))
+        elif isinstance(entry, Plot):
+            yield wording.PLOTTED
+            yield from (part for behind in entry.citations for part in self._describe(behind, Note(())))
+        elif entry:
+            origin = self._origin(citation)
+            yield f"{origin[0].upper()}{origin[1:]}."
+        elif not (pages := self._shown(citation, note)):
+            whole = citation.source in records.ids and not citation.pages
+            yield (
+                f"{self._place(citation.source, ())}."
+                if whole
+                else escape(wording.NOT_FOLLOWED.format(citation=citation))
+            )
+        elif quoted := [page for page in pages if page in note.quotes and note.status != "missing"]:
+            closest = f" ({wording.CLOSEST})" if note.status == "weak" else ""
+            for page in quoted[:_QUOTES_A_CITATION]:
+                quote = _quote(note.quotes[page], note.words)
+                yield f"{self._place(page.source, (page.number,))}{closest}: “{quote}”"
+        else:
+            yield f"{self._place(citation.source, citation.pages or tuple(page.number for page in pages))}."
+
+    def _calculation(self, entry: Calculation) -> str:
+        by_origin: dict[Citation, list[str]] = {}
+        for given in entry.inputs:
+            by_origin.setdefault(given.citation, []).append(
+                f"{escape(given.name)} = {format_number(given.value, 8)}"
+            )
+        return wording.CALCULATED.format(
+            name=f" ({escape(shorten(entry.label, 80))})" if entry.label else "",
+            formula=escape(re.sub(r"(?<!\*)\*(?!\*)", "×", entry.formula).replace("**", "^")),
+            value=format_number(entry.value, 5),
+            inputs="; ".join(
+                f"{', '.join(named)} ({self._origin(origin)})" for origin, named in by_origin.items()
+            ),
+        )
+
+    def _origin(self, citation: Citation) -> str:
+        entry = self._records.entries.get(citation.source)
+        if isinstance(entry, ChartReading):
+            figure = escape(entry.label) or wording.A_CHART
+            return wording.MEASURED.format(figure=figure, place=self._place(entry.source, (entry.page,)))
+        if isinstance(entry, Estimate):
+            return wording.ESTIMATED.format(place=self._place(entry.source, (entry.page,)))
+        return wording.CALCULATED_HERE if entry else self._place(citation.source, citation.pages)
+
+    def _place(self, id: str, numbers: tuple[int, ...], *, linked: bool = True) -> str:
+        library = self._records.library
+        if id not in self._records.ids:
+            return escape(str(Citation(id, numbers)))
+        source = library.source(id)
+        title = shorten(source.title, _TITLE)
+        title = escape(title if self._titles[title] == 1 else f"{title} ({shorten(source.name, _TITLE)})")
+        address = self.address(Page(id, numbers[0] if numbers else 1)) if linked else ""
+        if not numbers or (source.kind != "pdf" and source.page_count == 1):
+            return link(title, address) if address else title
+        pages = name_pages(numbers)
+        if source.kind == "text":
+            pages = wording.PART.format(number=pages.partition(" ")[2])
+        label = (
+            library.label(id, numbers[0])
+            if len(numbers) == 1 and numbers[0] in range(1, source.page_count + 1)
+            else ""
+        )
+        printed = f" ({wording.PRINTED.format(label=escape(label))})" if label else ""
+        return f"{title}, {link(pages, address) if address else pages}{printed}"
+
+
+def _quote(quote: str, claim: str) -> str:
+    # A row's bars and the dots that lead to its numbers are layout, not words.
+    return escape(focus(re.sub(r"\||(?: ?\.){4,}|\*\*", " ", quote), claim, _QUOTE))

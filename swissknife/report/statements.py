@@ -1,0 +1,181 @@
+"""The statements of a draft, each with the citations that a reader would take to cover it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from swissknife.report.blocks import Block, Draft, Group, Image, cell_spans, links, plain
+from swissknife.report.citations import Citation, Marker
+from swissknife.report.sentences import CITED, split_sentences
+from swissknife.report.wording import BIBLIOGRAPHY_HEADINGS
+
+# A "label" introduces or credits something, as a heading, a table's header or "Source: ..." does.
+Kind = Literal["sentence", "label", "heading", "row", "quote", "figure", "reference"]
+
+_CREDIT = re.compile(r"\W*(?:\w+ ){0,2}\w+\W{0,3}[:：]|\W{0,2}[—–―-]")
+_CALLOUT = re.compile(r"\*\*|__|\[!|\w+ ?[:：]")
+_LABEL_WORDS = 20
+
+
+@dataclass(frozen=True)
+class Statement:
+    kind: Kind
+    start: int
+    end: int
+    words: str  # plain text; for a row, a Markdown table of the header and the row
+    prose: str  # its own words, without code, equations and the table's header
+    markers: tuple[Marker, ...] = ()
+    covered_by: tuple[Citation, ...] = ()
+    context: str = ""
+    links: tuple[str, ...] = ()
+    figure: str = ""
+    in_table: bool = False
+
+    @property
+    def own(self) -> tuple[Citation, ...]:
+        return tuple(dict.fromkeys(citation for marker in self.markers for citation in marker.citations))
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return tuple(dict.fromkeys(self.own + self.covered_by))
+
+
+def read_statements(draft: Draft) -> list[Statement]:
+    groups = [[s for block in group.blocks for s in _split(draft, group, block)] for group in draft.groups]
+    kinds = [group.blocks[0].kind for group in draft.groups]
+    statements: list[Statement] = []
+    heading: list[Statement] = []
+    for index, group in enumerate(groups):
+        if kinds[index] == "heading":
+            heading = group[:1]
+        elif heading and _is_bibliography(heading[0]):
+            if kinds[index] == "item" and not _cites_pages(group):
+                group = [_as_reference(draft, block) for block in draft.groups[index].blocks]
+        lead_in = groups[index - 1][-1:] if index and kinds[index - 1] != "header" else []
+        credit = groups[index + 1] if kinds[index + 1 : index + 2] == ["paragraph"] else []
+        credit = credit if credit and _is_credit(credit[0]) else []
+        if kinds[index] == "header":
+            around = lead_in + credit + heading + group[:1]
+            group = [_covered(s, around, always=True) if s.kind == "row" else s for s in group]
+        elif kinds[index] in ("item", "quote"):
+            around = [s for s in lead_in if s.kind == "label" or s.words.endswith((":", "："))]
+            group = _cover_list(group, around + credit + heading)
+        elif kinds[index] == "paragraph":
+            if index and kinds[index - 1] in ("header", "item", "quote") and group and _is_credit(group[0]):
+                group = [replace(s, kind="label") if s.kind == "sentence" else s for s in group]
+            group = [_covered(s, heading) for s in group]
+        statements += group
+    return statements
+
+
+def _cites_pages(group: list[Statement]) -> bool:
+    """Findings under a heading such as "Sources" (of pollution, of revenue) are not a bibliography."""
+    return all(s.citations and all(c.pages for c in s.citations) and len(s.prose.split()) > 8 for s in group)
+
+
+def _is_bibliography(heading: Statement) -> bool:
+    return heading.words.casefold().strip("0123456789.:： ") in BIBLIOGRAPHY_HEADINGS
+
+
+def _is_credit(statement: Statement) -> bool:
+    short = len(statement.prose.split()) <= _LABEL_WORDS
+    return statement.kind != "figure" and (
+        not statement.prose.strip(" .。") or (short and bool(_CREDIT.match(statement.prose)))
+    )
+
+
+def _cover_list(group: list[Statement], around: list[Statement]) -> list[Statement]:
+    """An item that ends in a colon covers those after it, and a quotation's attribution covers it."""
+    if group and group[0].kind == "quote" and len(group) > 1 and _is_credit(group[-1]):
+        group = [*group[:-1], replace(group[-1], kind="label")]
+        around = [*around, group[-1]]
+    elif group and group[-1].kind == "quote":
+        around = [*around, group[-1]]
+    covered, opener = [], []
+    for statement in group:
+        covered.append(_covered(statement, around + opener))
+        if statement.kind == "label":
+            opener = [statement]
+    return covered
+
+
+def _covered(statement: Statement, around: list[Statement], *, always: bool = False) -> Statement:
+    cited = tuple(c for other in around for c in other.own) if always or not statement.own else ()
+    context = " ".join(other.words for other in around if other.kind != "figure")
+    return replace(statement, covered_by=statement.covered_by + cited, context=context)
+
+
+def _split(draft: Draft, group: Group, block: Block) -> Iterator[Statement]:
+    markers, images = draft.markers[block], draft.images[block]
+    for image in images:
+        inside = tuple(m for m in markers if image.start <= m.start < image.end)
+        words = plain(image.caption)
+        yield Statement("figure", image.start, image.end, words, words, inside, figure=image.target)
+    if block.kind == "row":
+        yield _row(draft, group.blocks[0], block)
+    elif block.kind in ("heading", "header"):
+        yield _statement(draft, block, "heading", block.start, block.end)
+    elif block.kind == "quote" and not _CALLOUT.match(draft.inline, block.start):
+        yield from _quotation(draft, block)
+    else:
+        yield from _sentences(draft, block)
+
+
+def _statement(draft: Draft, block: Block, kind: Kind, start: int, end: int) -> Statement:
+    images = draft.images[block]
+    markers = tuple(
+        m
+        for m in draft.markers[block]
+        if start <= m.start < end and not any(image.start <= m.start < image.end for image in images)
+    )
+    markdown = draft.without(start, end, [*markers, *images])
+    words = plain(markdown)
+    if kind == "sentence" and (words.endswith((":", "：")) or not re.search(r"\w", words)):
+        kind = "label"
+    prose, in_table = plain(markdown, code=False), block.kind in ("header", "row")
+    return Statement(kind, start, end, words, prose, markers, links=tuple(links(markdown)), in_table=in_table)
+
+
+def _as_reference(draft: Draft, block: Block) -> Statement:
+    return _statement(draft, block, "reference", block.start, block.end)
+
+
+def _quotation(draft: Draft, block: Block) -> Iterator[Statement]:
+    attribution = re.compile(r"\n[ >]*(?=[—–―]|-- )").search(draft.text, block.start, block.end)
+    yield _statement(draft, block, "quote", block.start, attribution.start() if attribution else block.end)
+    if attribution:
+        yield _statement(draft, block, "label", attribution.end(), block.end)
+
+
+def _sentences(draft: Draft, block: Block) -> list[Statement]:
+    text = list(draft.masked[block.start : block.end])
+    hidden: list[Marker | Image] = [*draft.markers[block], *draft.images[block]]
+    for span in hidden:
+        filler = CITED if isinstance(span, Marker) else " "
+        text[span.start - block.start : span.end - block.start] = filler * (span.end - span.start)
+    sentences: list[Statement] = []
+    following: tuple[Citation, ...] = ()
+    for start, end in reversed(split_sentences("".join(text))):
+        sentence = _statement(draft, block, "sentence", block.start + start, block.start + end)
+        sentences.append(sentence if sentence.own else replace(sentence, covered_by=following))
+        following = sentence.own or following
+    return sentences[::-1]
+
+
+def _row(draft: Draft, header: Block, block: Block) -> Statement:
+    names, cells = (
+        [
+            _statement(draft, row, "row", row.start + start, row.start + end).words
+            for start, end in cell_spans(draft.inline[row.start : row.end])
+        ]
+        for row in (header, block)
+    )
+    row = _statement(draft, block, "row", block.start, block.end)
+    return replace(row, words=table([names, (cells + [""] * len(names))[: len(names)]]))
+
+
+def table(rows: list[list[str]]) -> str:
+    """A Markdown table of plain words, for the checker."""
+    lines = ["| " + " | ".join(cell.replace("|", "/") for cell in row) + " |" for row in rows]
+    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])

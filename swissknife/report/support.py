@@ -1,0 +1,169 @@
+"""Following citations to pages and ledger entries, and checking a claim against what they hold."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from swissknife.report.check import Fact, Verdict, check_against, facts, holds
+from swissknife.report.citations import MAX_PAGES, Citation
+from swissknife.report.entries import Calculation, ChartReading, Entry, Estimate, Plot, format_number
+from swissknife.report.statements import table
+from swissknife.report.words import terms
+
+if TYPE_CHECKING:
+    from swissknife.library.library import Library
+
+_PAGES_TRIED = 12
+_PLACES_NAMED = 3
+
+
+class Page(NamedTuple):
+    source: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    page: Page | None = None  # None for a ledger entry
+
+
+@dataclass(frozen=True)
+class Records:
+    """Everything that can be cited."""
+
+    library: "Library"
+    entries: Mapping[str, Entry]
+
+    @property
+    def ids(self) -> set[str]:
+        return {source.id for source in self.library.sources}
+
+    def problem(self, citation: Citation) -> str:
+        """Why this citation leads nowhere, or "" if it can be followed."""
+        if citation.source in self.entries:
+            return next(filter(None, map(self.problem, self._behind(self.entries[citation.source]))), "")
+        if citation.source not in self.ids:
+            return f'"{citation.source}" is not among the sources that were read.'
+        count = self.library.source(citation.source).page_count
+        if absent := [page for page in citation.pages if not 1 <= page <= count]:
+            return f"{citation.source} has no page {absent[0]}: its last page is {count}."
+        if not citation.pages and count > MAX_PAGES:
+            return f"The citation of {citation.source} names none of its {count} pages."
+        if len(citation.pages) > MAX_PAGES:
+            return f"The citation of {citation.source} spans more than {MAX_PAGES} pages."
+        return ""
+
+    def pages(self, citation: Citation) -> list[Page]:
+        """The pages that a citation rests on, through any ledger entries."""
+        pages: list[Page] = []
+        for cited in self.follow([citation]):
+            if cited.source not in self.entries and not self.problem(cited):
+                numbers = cited.pages or range(1, self.library.source(cited.source).page_count + 1)
+                pages += [Page(cited.source, number) for number in numbers]
+        return list(dict.fromkeys(pages))
+
+    def follow(self, citations: Iterable[Citation]) -> list[Citation]:
+        """These citations and, once each, all those behind them."""
+        found = list(dict.fromkeys(citations))
+        for citation in found:
+            if citation.source in self.entries:
+                found += [c for c in self._behind(self.entries[citation.source]) if c not in found]
+        return found
+
+    def evidence(self, citations: Sequence[Citation]) -> list[Evidence]:
+        pages = dict.fromkeys(page for citation in citations for page in self.pages(citation))
+        stated = filter(None, map(_entry_text, self._entries_of(citations)))
+        return [*map(Evidence, stated), *(Evidence(self.library.text(*page), page) for page in pages)]
+
+    def check(
+        self, words: str, citations: Sequence[Citation], context: str = "", known: Sequence[float] = ()
+    ) -> tuple[Verdict, dict[Page, str]]:
+        """The verdict, and the supporting quote on each page that has one."""
+        if problem := next(filter(None, map(self.problem, citations)), ""):
+            return Verdict("missing", "", problem), {}
+        evidence = self.evidence(citations)
+        texts = [item.text for item in evidence]
+        entries = self._entries_of(citations)
+        known = [*known, *(value for e in entries if isinstance(e, Calculation) for value in values_of(e))]
+        verdict, quotes = check_against(words, texts, context=context, known=known)
+        return verdict, {item.page: q for item, q in zip(evidence, quotes, strict=True) if item.page and q}
+
+    def locate(self, fact: Fact | float, words: str) -> list[Citation]:
+        """Where a fact does occur: the pages that share most of `words` come first."""
+        written = fact.text if isinstance(fact, Fact) else format_number(fact)
+        is_quotation = isinstance(fact, Fact) and fact.kind == "quotation"
+        # The last digit may be rounded, so only those before it must be printed.
+        digits = "" if is_quotation else re.sub(r"\D", "", written).strip("0")[:-1][:3]
+        printed = re.compile(r"\D?".join(digits))
+        wanted = terms(words)
+        ranked = []
+        for source in self.library.sources:
+            for number in range(1, source.page_count + 1):
+                text = self.library.text(source.id, number).casefold()
+                if printed.search(text):
+                    score = sum(term in text for term in wanted) + len(wanted) * (written.casefold() in text)
+                    ranked.append((-score, Page(source.id, number)))
+        tried = [page for _, page in sorted(ranked)[:_PAGES_TRIED]]
+        places = [Citation(e.id) for e in self.entries.values() if _entry_holds(e, fact)]
+        places += [Citation(p.source, (p.number,)) for p in tried if holds(self.library.text(*p), fact)]
+        return places[:_PLACES_NAMED]
+
+    def _entries_of(self, citations: Sequence[Citation]) -> list[Entry]:
+        return [self.entries[c.source] for c in self.follow(citations) if c.source in self.entries]
+
+    @staticmethod
+    def _behind(entry: Entry) -> tuple[Citation, ...]:
+        if isinstance(entry, Calculation):
+            return tuple(given.citation for given in entry.inputs)
+        return entry.citations if isinstance(entry, Plot) else (Citation(entry.source, (entry.page,)),)
+
+
+def values_of(entry: Entry) -> list[float]:
+    """The numbers that citing this entry vouches for. A plot's are vouched for by its own citations."""
+    if isinstance(entry, Calculation):
+        return [entry.value, *(given.value for given in entry.inputs)]
+    if isinstance(entry, ChartReading):
+        return [value for points in entry.series.values() for _, value in points]
+    return []
+
+
+def numbers_in(words: str) -> list[Fact]:
+    return [fact for fact in facts(words) if fact.kind == "number"]
+
+
+def plot_rows(plot: Plot) -> list[str]:
+    """Each category of a plot as a table row, so that it is checked as one."""
+    return [
+        table(
+            [
+                ["", *plot.series],
+                [category, *(_cell(values.get(category)) for values in plot.series.values())],
+            ]
+        )
+        for category in plot.categories
+    ]
+
+
+def _cell(value: float | None, digits: int = 12) -> str:
+    return "" if value is None else format_number(value, digits)
+
+
+def _entry_holds(entry: Entry, fact: Fact | float) -> bool:
+    text = format_number(entry.value) if isinstance(entry, Calculation) else _entry_text(entry)
+    return bool(text) and holds(text, fact)
+
+
+def _entry_text(entry: Entry) -> str:
+    if isinstance(entry, Estimate):
+        return entry.answer
+    if isinstance(entry, Calculation):
+        return entry.label
+    if isinstance(entry, Plot):
+        return ""
+    # As a table, so that a value from another series or category is in the wrong column or row.
+    columns = {name: dict(points) for name, points in entry.series.items()}
+    categories = dict.fromkeys(x for points in columns.values() for x in points)
+    rows = [[x, *(_cell(points.get(x), 6) for points in columns.values())] for x in categories]
+    return table([["", *columns], *rows])

@@ -1,0 +1,95 @@
+"""The words that swissknife itself puts in a report."""
+
+from typing import NamedTuple
+
+from swissknife.report.docx.language import detect
+
+CUT_SHORT = "This research was cut short."
+WEAK = "Only weakly supported."
+NO_FIGURE = "Figure not available"
+TYPED_NOTE = "The writer's own note, not checked: {note}"
+NOT_FOLLOWED = "{citation}: no such source or page was read."
+SAME_AS = "As note {number}."
+CLOSEST = "closest text"
+PRINTED = "printed {label}"
+PART = "part {number}"
+CALCULATED = "Calculated{name}: {formula} = {value}, where {inputs}."
+CALCULATED_HERE = "calculated below"
+MEASURED = "measured from the drawing of {figure} in {place}"
+ESTIMATED = "an estimate by a model, from the image of {place}"
+A_CHART = "a chart"
+PLOTTED = "Drawn for this report from these values."
+READ_ON = "Read {date}."
+QUESTION = "Question"
+MODEL = "Model"
+READ = "Read"
+READ_COUNTS = "{sources}, {pages}."
+UNCITED_SOURCES = "Read but not cited"
+UNREAD = "Could not be read"
+CHECK = "Citation check"
+CHECK_COUNTS = "{claims} checked: {found} found in the source, {weak} weakly supported, {missing} not found."
+CHECK_CLEARED = "Of those found, {cleared} rest on a model's second opinion."
+CHECK_MARKED = "Claims that were not found or are weakly supported are marked where they stand."
+CHECK_MEANING = "The check shows what the sources say, not whether they are right."
+CHECK_OFF = "switched off; claims were not compared with their sources."
+NO_EVIDENCE_FILE = "evidence.pdf could not be made: {cause}"
+NOT_IN_EVIDENCE_FILE = "evidence.pdf lacks the pages of {name}: {cause}"
+BOOKMARK = "Note {number}: {title}, p. {page}"
+MORE = "and {count} more"
+DIGEST_TITLE = "Evidence digest"
+DIGEST_OPENING = (
+    "**No model wrote this.** It holds the passages that best match the question, word for word, "
+    "and draws no conclusions."
+)
+DIGEST_NO_MATCH = "No passage in the sources matches this."
+DIGEST_NO_SOURCES = "No source could be read, so there is nothing to quote."
+DIGEST_SILENT = "Sources with no matching passage"
+DIGEST_BEST = "Best matches"
+DIGEST_OTHERS = "From the other sources"
+DIGEST_FIGURES = "Figures"
+
+
+class Headings(NamedTuple):
+    sources: str
+    notes: str
+    about: str
+    source: str
+
+
+_HEADINGS = {
+    "en-US": Headings("Sources", "Notes", "About this report", "Source"),
+    "de-DE": Headings("Quellen", "Anmerkungen", "Über diesen Bericht", "Quelle"),
+    "fr-FR": Headings("Sources", "Notes", "À propos de ce rapport", "Source"),
+    "es-ES": Headings("Fuentes", "Notas", "Acerca de este informe", "Fuente"),
+    "pt-BR": Headings("Fontes", "Notas", "Sobre este relatório", "Fonte"),
+    "it-IT": Headings("Fonti", "Note", "Informazioni sul rapporto", "Fonte"),
+    "nl-NL": Headings("Bronnen", "Noten", "Over dit rapport", "Bron"),
+    "ru-RU": Headings("Источники", "Примечания", "Об этом отчёте", "Источник"),
+    "ar-SA": Headings("المصادر", "الملاحظات", "حول هذا التقرير", "المصدر"),
+    "zh-CN": Headings("来源", "注释", "关于本报告", "来源"),
+    "zh-TW": Headings("來源", "註釋", "關於本報告", "來源"),
+    "ja-JP": Headings("出典", "注", "このレポートについて", "出典"),
+    "ko-KR": Headings("출처", "주석", "보고서 정보", "출처"),
+}
+ENGLISH = _HEADINGS["en-US"]
+BIBLIOGRAPHY_HEADINGS = {language.sources.casefold() for language in _HEADINGS.values()} | {
+    *(
+        "references",
+        "bibliography",
+        "works cited",
+        "citations",
+        "key citations",
+        "sources cited",
+        "source list",
+    ),
+    *("literatur", "literaturverzeichnis", "références", "bibliographie", "referencias", "bibliografía"),
+    *("referências", "bibliografia", "литература", "المراجع", "参考文献", "参考资料", "참고문헌"),
+}
+
+
+def headings_for(text: str) -> Headings:
+    return _HEADINGS.get(detect(text).main.tag, ENGLISH)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
