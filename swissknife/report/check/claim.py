@@ -54,6 +54,7 @@ _CODE_BEFORE = re.compile(rf"(?:{LETTER}|[A-Z]-|_)\Z")
 _CODE_AFTER = re.compile(r"-?[A-Z](?![a-z])|\([a-z]\)")
 _NAME_BEFORE = re.compile(r"(?:[\w,] [A-Z][\w-]*|No\.|#) ?\Z|[a-z]-\Z")
 _NAME_AFTER = re.compile(r"[ -][A-Z]{2,}|st\b|nd\b|rd\b|th\b|[/:]\d")
+_BASE_OF_RATE = re.compile(r"(?:\b(?:per|pro|je|cada|pour)|每) ?\Z")
 _SMALL_COUNT = 12
 
 
@@ -104,6 +105,8 @@ def _fact(text: str, folded: str, number: Number, tongue: str) -> Fact | None:
 
 
 def _kind(number: Number, before: str, after: str, tongue: str) -> Kind | None:
+    if _BASE_OF_RATE.search(before) and number.magnitude in (100, 1e3, 1e4, 1e5, 1e6):
+        return "name"
     if number.unit or number.power:
         return "number"
     if number.spelled:

@@ -30,7 +30,7 @@ _DAY_BEFORE = re.compile(
 )
 _DAY_AFTER = re.compile(
     rf"\.?\s{{0,2}}(?:the )?(?P<day>{_DAY}){_ORDINAL}(?:(?: ?- ?| and | to )(?P<other>{_DAY}){_ORDINAL})?"
-    r"(?!\d|[.,]\d{1,3}(?!\d)| ?%)"
+    r"(?!\d|[.,:]\d{1,3}(?!\d)| ?%)"
 )
 # Not across a line break: under "December 31," each line is another column's year.
 _YEAR_AFTER = re.compile(r"\.? ?[,-]? {0,2}(?:of |del? )?([12]\d{3})(?!\d)")

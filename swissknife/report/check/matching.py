@@ -9,7 +9,7 @@ from swissknife.report.check.claim import Fact
 from swissknife.report.check.numbers import Number
 from swissknife.report.check.page import Page, Span
 from swissknife.report.check.scales import stated_scales
-from swissknife.report.check.text import skeleton
+from swissknife.report.check.text import needle, skeleton
 from swissknife.report.check.vocabulary import PERCENT
 
 _POWERS = (-2, 0, 2, 3, 4, 5, 6, 7, 8, 9, 12)
@@ -121,7 +121,9 @@ def _same_unit(number: Number, other: Number, place: Place, units: Units, power:
         following = place.span.page.folded[other.end : other.end + 25]
         return fraction or place.column is not None or bool(_PERCENT.search(following))
     if other.is_share and not number.unit:
-        return units.percent or units.binding or not number.bare
+        return units.percent or not number.bare
+    if number.is_share and other.is_share:  # tables write a change in points with a percent sign
+        return number.unit == other.unit or place.column is not None
     return number.is_share == other.is_share and (
         number.is_share or not number.unit or other.unit in ("", number.unit)
     )
@@ -162,7 +164,7 @@ def _of_date(fact: Fact, page: Page) -> Iterator[Place]:
 
 
 def _of_quotation(quotation: str, page: Page) -> Iterator[Place]:
-    parts = [part for part in map(skeleton, _OMISSION.split(quotation)) if part]
+    parts = [needle(part) for part in map(skeleton, _OMISSION.split(quotation)) if part]
     start = page.skeleton.find(parts[0]) if parts else -1
     for _ in range(_MOST_PLACES):
         if start < 0:

@@ -55,6 +55,7 @@ _SUFFIX = re.compile(
     rf"(?:\.? ?(?:de |d')?(?P<currency>{_CURRENCY}){_END}(?!\s{{0,3}}\(?\d))?(?P<late_close>\))?",
     re.IGNORECASE,
 )
+_JOINS = re.compile(rf"{LETTER}|[\d%)年万亿元-]")
 _RANGE = re.compile(r" ?(?:-|—|~|to|and|or|vs\.?|bis|und|a|y|à|et|至|到|和)\s?", re.IGNORECASE)
 _GROUPED = {
     mark: re.compile(rf"[1-9]\d{{0,2}}(?:(?:[{mark}' ]\d{{3}})+|(?:,\d\d)+,\d{{3}})|\d*") for mark in ",."
@@ -102,6 +103,8 @@ def with_suffix(text: str, number: Number) -> Number:
         unit = "%" if suffix["percent"] else "points"
     if suffix["basis"] or suffix["cents"]:
         power = -2
+    if number.is_year and suffix["currency"] and not power and suffix["currency"].lower() == "dollars":
+        return replace(number, bracketed=False)  # "in 2005 dollars"
     closed = number.bracketed and bool(suffix["close"] or suffix["late_close"])
     return replace(
         number,
@@ -124,7 +127,7 @@ def _read(text: str, core: re.Match[str], marks: str) -> Iterator[Number]:
     before = _BEFORE.match(text[max(core.start() - 16, 0) : core.start()][::-1])
     assert before  # every part is optional
     start, signs = core.start() - before.end(), (before["inner"] or "") + (before["outer"] or "")
-    if text[start] == "-" and start and (text[start - 1].isalnum() or text[start - 1] in "%)-"):
+    if text[start] == "-" and start and _JOINS.match(text, start - 1):
         start, signs = start + 1, ""  # a hyphen: "1997-2007", "COVID-19"
     unit = "%" if before["percent"] else known.CURRENCIES.get((before["currency"] or "")[::-1].lower(), "")
     number = with_suffix(

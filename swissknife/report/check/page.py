@@ -12,7 +12,7 @@ from swissknife.report.check.numbers import SPACED, Number, decimal_marks, scan
 from swissknife.report.check.scales import PageScales
 from swissknife.report.check.spelled import spelled
 from swissknife.report.check.tables import Row, read_rows
-from swissknife.report.check.text import fold, language, skeleton, stems
+from swissknife.report.check.text import fold, language, needle, skeleton, stems
 
 _SENTENCE_END = re.compile(
     r"(?<![A-Z])(?<!\bvs)(?<!\bNo)(?<!\bMrs)(?<!\b[MD]r)(?<!\bInc)(?<!\bMio)(?<!\bMrd)(?<!\bSt)"
@@ -44,9 +44,15 @@ class Span:
     def stems(self) -> frozenset[str]:
         return stems(self.text)
 
+    @cached_property
+    def _beginnings(self) -> frozenset[str]:
+        return frozenset(stem[:4] for stem in self.stems)
+
     def has(self, stem: str) -> bool:
         # Looking inside the skeleton finds split words, but a short stem would turn up anywhere.
-        return stem in self.skeleton and (len(stem) > 4 or self.page.lacks_spaces or stem in self.stems)
+        return needle(stem) in self.skeleton and (
+            len(stem) > 4 or self.page.lacks_spaces or stem in self.stems or stem in self._beginnings
+        )
 
 
 class Page:
@@ -117,7 +123,10 @@ class Page:
 
     @cached_property
     def skeleton(self) -> str:
-        return skeleton(self.folded)
+        return "".join(span.skeleton for span in self.spans)
+
+    def spans_with(self, stem: str) -> list[Span]:
+        return [span for span in self.spans if span.has(stem)] if needle(stem) in self.skeleton else []
 
     def span_of_skeleton(self, offset: int) -> Span:
         ends = list(accumulate(len(span.skeleton) for span in self.spans))

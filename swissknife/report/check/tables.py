@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from swissknife.report.check.numbers import Number
-from swissknife.report.check.text import stems
+from swissknife.report.check.text import terms
 
 _YEAR = re.compile(r"(?<![\d,.$])(?:19|20)\d\d(?!\d|[,.]\d)")
 _LINE = re.compile(r"[^\n]+")
@@ -34,8 +34,8 @@ class Row:
     table: int
 
     @cached_property
-    def stems(self) -> frozenset[str]:
-        return stems(self.label)
+    def terms(self) -> frozenset[str]:
+        return terms(self.label)
 
 
 def pipe_cells(line: str, offset: int = 0) -> list[tuple[int, str]]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 
-from swissknife.report.check.vocabulary import FUNCTION_WORDS
+from swissknife.report.check.vocabulary import ACCOUNTING_FORMS, FUNCTION_WORDS
 
 HAN = "\u3040-\u30ff\u3400-\u9fff"
 # Chinese has no spaces, so its characters must not count as the letters that extend a word.
@@ -25,6 +25,9 @@ _BROKEN_WORD = re.compile(r"(?<=[a-z])- ?\n(?=[a-z])")
 # Some fonts lose the first letter of the ligatures ff, fi, fl and Th: "diference", "deined", "he index".
 _LIGATURE_START = re.compile(r"f(?=[fil])|t(?=h)")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
+_ENGLISH = re.compile(r"\$\d|illion\b|ed\b|'s\b|\bwas\b")
+_SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in ACCOUNTING_FORMS), re.IGNORECASE)
+_LONG_FORMS = list(ACCOUNTING_FORMS.values())
 _STEM_LENGTH = 6
 _ANY_FUNCTION_WORD = FUNCTION_WORDS["en"]
 
@@ -42,6 +45,11 @@ def plain(text: str) -> str:
 def skeleton(text: str) -> str:
     """What is left of text in the worst text layer: no spaces, punctuation or ligatures."""
     return _LIGATURE_START.sub("", _NOT_ALPHANUMERIC.sub("", plain(text)))
+
+
+def needle(part: str) -> str:
+    """A skeleton fit to look for inside another, where its last letter may have begun a ligature."""
+    return part.rstrip("ft") or part
 
 
 def words(text: str) -> list[str]:
@@ -64,6 +72,11 @@ def stems(text: str, ignored: frozenset[str] = _ANY_FUNCTION_WORD) -> frozenset[
     return frozenset(stem(word) for word in set(words(text)) if len(word) > 1 and word not in ignored)
 
 
+def terms(text: str) -> frozenset[str]:
+    """Stems for comparing a claim with a table's labels, where "capex" is "purchases of property..."."""
+    return stems(_SHORT_FORM.sub(lambda match: _LONG_FORMS[(match.lastindex or 1) - 1], text))
+
+
 def language(text: str) -> str:
     """A key of FUNCTION_WORDS, the name of another script such as "CJK", or "" when there is no sign."""
     sample = words(text[:4000])
@@ -76,4 +89,6 @@ def language(text: str) -> str:
         return scripts.most_common(1)[0][0]
     votes = {name: sum(word in common for word in sample) for name, common in FUNCTION_WORDS.items()}
     best = max(votes, key=votes.__getitem__)
-    return best if votes[best] else ""
+    # "in" and "a" are words of several languages.
+    is_tied = sum(count == votes[best] for count in votes.values()) > 1
+    return "" if not votes[best] or (is_tied and best == "en" and not _ENGLISH.search(text[:4000])) else best

@@ -46,6 +46,16 @@ FUNCTION_WORDS = {
 }
 DECIMAL_COMMA_LANGUAGES = _set("de es fr it pt nl CYRILLIC GREEK")
 
+# Words with which a writer reports, links and weighs what a source says. The source need not have them.
+COMMENTARY = _set(
+    """according say says said report reports reported describe describes described note notes noted show shows
+    showed shown find finds found suggest suggests indicate indicates attribute attributes explain explains
+    disclose discloses disclosed cite cites document filing author authors source data management company
+    therefore hence overall meanwhile moreover furthermore additionally contrast despite instead compared
+    clearly notably mainly largely slightly sharply roughly approximately nearly almost around well even
+    fy fiscal"""
+)
+
 # Powers of ten.
 SCALE_WORDS = {
     **dict.fromkeys(["hundred", "hundreds", "百"], 2),
@@ -147,6 +157,20 @@ RISING_HAN = "增长|增加|上升|提高|上涨|升至|增至|扩大"
 FALLING_HAN = "下降|减少|降低|下跌|降至|下滑|缩小"
 LOSING = r"loss|lost|deficit|negati|minus|outflow|verlust|pérdida|perte|亏损|负"
 EARNING = r"profit|earn|income|surplus|gain|positi|gewinn|beneficio|bénéfice|利润|盈利"
+
+# Words of a row's label that a writer may leave out.
+QUALIFIERS = "total net other less consolidated company overall average mean amount year"
+
+# The usual short forms in accounts, and the words that their rows have.
+ACCOUNTING_FORMS = {
+    r"cap(?:ex|ital (?:expenditures?|spending))": "capital expenditures purchases property plant equipment",
+    r"pp&e": "property plant equipment",
+    r"r&d": "research development",
+    r"sg&a": "selling general administrative",
+    r"d&a": "depreciation amortization",
+    r"eps": "earnings share",
+    r"sales|turnover": "revenue",
+}
 
 # Notes to accounts state their unit once, pages before the amounts.
 ACCOUNTING_TERMS = (
