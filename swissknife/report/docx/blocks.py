@@ -25,6 +25,12 @@ class Place:
     style: str = "Body Text"
     lists: int = 0
     quotes: int = 0
+    ends_list: bool = False
+
+    @property
+    def spacing(self) -> str:
+        """Items lie close together, so the last line of a list makes room for what follows."""
+        return 'w:after="160"' * (self.ends_list and self.style.startswith("List"))
 
     @property
     def indent(self) -> int:
@@ -47,7 +53,9 @@ class Blocks:
             after = following.kind if following else ""
             if node.kind == "rule" and "heading" in (before, after):
                 continue  # a heading already parts the sections
-            parts.append(self._block(node, place, before, after))
+            parts.append(
+                self._block(node, replace(place, ends_list=False) if after else place, before, after)
+            )
             # Word joins tables that touch, and only a paragraph can make room below one.
             if node.kind == "table" and after not in ("paragraph", "heading", "rule"):
                 parts.append(
@@ -58,6 +66,8 @@ class Blocks:
 
     def text(self, spans: list[Node], style: str, opening: str = "", closing: str = "", **layout: Any) -> str:
         direction = reads_right_to_left(plain(spans), self.right_to_left)
+        if direction and style == "Quote":  # a border does not change sides by itself
+            style = "Quote Right to Left"
         content = opening + self.runs.write(spans, Look(self.width, direction)) + closing
         return paragraph(self.shared.styles[style], content, right_to_left=direction, **layout)
 
@@ -92,7 +102,7 @@ class Blocks:
                 keep = label or (
                     after in _INTRODUCED and (text.endswith((":", "：")) or len(text) < _SHORT_LINE)
                 )
-                gap = _GAP if before in ("table", "bullet_list", "ordered_list") and not place.lists else ""
+                gap = _GAP if before == "table" else place.spacing
                 return self.text(node.children, place.style, keep_next=keep, spacing=gap, indent=indent)
             case "heading":
                 return self._heading(node, indent)
@@ -136,13 +146,25 @@ class Blocks:
         parts = []
         for item in node.children:
             spans, rest = opening_spans(item.children)
+            inside = replace(
+                inside, ends_list=item is node.children[-1] and (place.ends_list or not place.lists)
+            )
+            spacing = "" if rest else inside.spacing
             if item.detail and not ordered:  # the box takes the place of the bullet
-                parts.append(self.text(spans, continuation, text_run(f"{item.detail}\t"), indent=hanging))
+                parts.append(
+                    self.text(
+                        spans, continuation, text_run(f"{item.detail}\t"), indent=hanging, spacing=spacing
+                    )
+                )
             else:
                 box = item.detail and text_run(f"{item.detail} ")
                 keep = bool(rest) and len(plain(spans)) < _SHORT_LINE
                 indent = hanging if place.quotes or extra else ""
-                parts.append(self.text(spans, style, box, numbering=numbering, indent=indent, keep_next=keep))
+                parts.append(
+                    self.text(
+                        spans, style, box, numbering=numbering, indent=indent, keep_next=keep, spacing=spacing
+                    )
+                )
             parts.append(self.write(rest, inside))
         return "".join(parts)
 

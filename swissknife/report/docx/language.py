@@ -57,7 +57,7 @@ _LEFT_TO_RIGHT_LETTER = re.compile(rf"[^\W\d_{RIGHT_TO_LEFT}]")
 
 @dataclass(frozen=True)
 class Languages:
-    """Word keeps three at once: for Latin and similar letters, for East Asian text and for complex scripts."""
+    """Word keeps three at once: for alphabets like Latin, for East Asian text and for complex scripts."""
 
     main: Language
     latin: str
@@ -85,9 +85,10 @@ def detect(text: str) -> Languages:
 
 def reads_right_to_left(text: str, in_such_report: bool) -> bool:
     """A paragraph follows its report's direction unless it is plainly written the other way."""
-    if in_such_report:
-        return bool(RIGHT_TO_LEFT_LETTER.search(text)) or not _LEFT_TO_RIGHT_LETTER.search(text)
-    if text.isascii():
-        return False
-    letters = len(RIGHT_TO_LEFT_LETTER.findall(text))
-    return letters > 0 and letters > len(_LEFT_TO_RIGHT_LETTER.findall(text))
+    first = RIGHT_TO_LEFT_LETTER.search(text)
+    if not first:
+        return in_such_report and not _LEFT_TO_RIGHT_LETTER.search(text)
+    if in_such_report and not _LEFT_TO_RIGHT_LETTER.search(text, 0, first.start()):
+        return True
+    weight = 2 if in_such_report else 1
+    return weight * len(RIGHT_TO_LEFT_LETTER.findall(text)) > len(_LEFT_TO_RIGHT_LETTER.findall(text))

@@ -13,7 +13,7 @@ from swissknife.report.docx.equations import equation
 from swissknife.report.docx.language import RIGHT_TO_LEFT_LETTER, WIDE
 from swissknife.report.docx.ooxml import TWIPS_PER_INCH, quoted, run, text_run, value
 from swissknife.report.docx.styles import Styles
-from swissknife.report.markdown.nodes import Node, plain, walk
+from swissknife.report.markdown.nodes import Node, plain
 from swissknife.report.markdown.targets import Picture
 from swissknife.report.markdown.text import RIGHT_TO_LEFT
 
@@ -60,7 +60,7 @@ class Runs:
         after_note = False
         for node in spans:
             if node.kind == "note" and after_note:  # or notes 1 and 2 would read as 12
-                parts.append(text_run(",", self._note_style(look)))
+                parts.append(text_run(",", self._note_style()))
             parts.append(self._span(node, look))
             after_note = node.kind == "note" or (after_note and node.kind.startswith("comment"))
         return "".join(parts)
@@ -76,11 +76,15 @@ class Runs:
             case "math":
                 return equation(node.text, display=False) or self._span(Node("code", node.text), look)
             case "image":
-                notes = [child for child in walk(node.children) if child.kind == "note"]
-                return self.picture(node, look.width) + self.write(notes, look)
+                return self.picture(node, look.width)
             case "note":
                 self._shared.notes.append(node.text)
-                return run(f'<w:footnoteReference w:id="{len(self._shared.notes)}"/>', self._note_style(look))
+                reference = run(
+                    f'<w:footnoteReference w:id="{len(self._shared.notes)}"/>', self._note_style()
+                )
+                # Without these direction marks, LibreOffice draws the Arabic after a note over itself.
+                mark = text_run("\u200e") * look.right_to_left
+                return mark + reference + mark
             case "comment_start":
                 self._open_comments.append(len(self._shared.comments))
                 self._shared.comments.append("")
@@ -96,8 +100,8 @@ class Runs:
                 return self._link(node, look)
         return self.write(node.children, replace(look, marks=look.marks | {node.kind}))
 
-    def _note_style(self, look: Look) -> str:
-        return value("rStyle", self._shared.styles["footnote reference"]) + "<w:rtl/>" * look.right_to_left
+    def _note_style(self) -> str:
+        return value("rStyle", self._shared.styles["footnote reference"])
 
     def _properties(self, look: Look, style: str = "", fonts: str = "") -> str:
         if not look.marks and not style:
@@ -167,6 +171,7 @@ class Runs:
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>'
             f"<pic:nvPicPr><pic:cNvPr {names}/><pic:cNvPicPr/></pic:nvPicPr>"
             f'<pic:blipFill><a:blip r:embed="{relation}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
-            f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm><a:prstGeom prst="rect"/></pic:spPr>'
+            f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm>'
+            '<a:prstGeom prst="rect"/></pic:spPr>'
             "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>"
         )

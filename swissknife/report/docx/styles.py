@@ -62,7 +62,7 @@ _DESIGN = {
     "Body Text": Style(_space(0, 140, 271)),
     "Title": Style(
         f"<w:keepNext/><w:keepLines/><w:pBdr>{_border('bottom', 8, ACCENT, 8)}</w:pBdr>{_space(0, 300)}",
-        _font(23, ACCENT, bold=True),
+        _font(22, ACCENT, bold=True),
     ),
     "heading 1": _heading(1, 16, 360, ACCENT),
     "heading 2": _heading(2, 13, 260, ACCENT),
@@ -77,6 +77,11 @@ _DESIGN = {
         f'<w:pBdr>{_border("left", 18, LINE, 10)}</w:pBdr><w:ind w:left="{INDENT}" w:right="{INDENT}"/>',
         value("color", MUTED),
         "Body Text",
+    ),
+    "Quote Right to Left": Style(
+        f'<w:pBdr><w:left w:val="nil"/>{_border("right", 18, LINE, 10)}</w:pBdr>',
+        based_on="Quote",
+        built_in=False,
     ),
     "Source Code": Style(
         f'<w:pBdr>{_CODE_BOX}</w:pBdr>{_SHADE}{_space(100, 180)}<w:ind w:left="90" w:right="90"/>'

@@ -1,6 +1,7 @@
 """Tables, with columns as wide as their text needs."""
 
 import re
+from dataclasses import dataclass
 from math import ceil
 
 from swissknife.report.docx.language import WIDE, reads_right_to_left
@@ -23,41 +24,64 @@ _NO_VALUE = re.compile(r"[—–-]*|n/?a|n\.a\.", re.IGNORECASE)
 _WORD_BREAK = re.compile(r"\s|(?<=[a-z]-)")
 
 
+@dataclass(frozen=True)
+class _Column:
+    width: int
+    letters: float  # how many fit on a line
+    align: str
+    indent: str
+
+
 def table(node: Node, runs: Runs, styles: Styles, room: int, indent: int, report_right_to_left: bool) -> str:
     rows = [row.children for row in node.children]
-    texts = [[plain(cell.children) for cell in row] for row in rows]
-    lengths = [[_length(*pair) for pair in zip(*row, strict=True)] for row in zip(rows, texts, strict=True)]
-    columns = list(zip(*texts, strict=True))
-    size, widths = _fit(columns, list(zip(*lengths, strict=True)), room)
-    right_to_left = reads_right_to_left(" ".join(texts[0]), report_right_to_left)
-    alignments = [
-        cell.detail or ("right" if index and _holds_amounts(column[1:]) else "")
-        for index, (cell, column) in enumerate(zip(rows[0], columns, strict=True))
-    ]
+    right_to_left = reads_right_to_left(plain(rows[0]), report_right_to_left)
+    size, columns = _columns(rows, room, right_to_left)
     font = "" if size == _SIZES[0] else value("sz", size) + value("szCs", size)
-    letters = [max(1, (width - 2 * CELL_MARGIN) / (size * _TWIPS_PER_LETTER)) for width in widths]
-    heights = [max(ceil(length / fits) for length, fits in zip(row, letters, strict=True)) for row in lengths]
+    heights = [max(map(_lines, row, columns)) for row in rows]
     short = sum(heights) <= _TALLEST_WHOLE_TABLE
 
-    parts = [_opening(styles, widths, indent, right_to_left)]
+    def cell(spans: list[Node], column: _Column, row: int) -> str:
+        text, align = plain(spans), column.align
+        # An amount reads from left to right in any table, or its sign would move to its end.
+        direction = reads_right_to_left(text, right_to_left) and not _is_amount(text)
+        if direction != right_to_left:  # "left" means the side where the paragraph starts
+            align = {"": "right", "left": "right", "right": "left"}.get(align, align)
+        content = paragraph(
+            styles["Table Text" if row else "Table Heading"],
+            runs.write(spans, Look(max(CELL_MARGIN, column.width - 2 * CELL_MARGIN), direction, font)),
+            keep_next=short and row < len(rows) - 1,
+            right_to_left=direction,
+            indent=column.indent,
+            align=align,
+        )
+        bottom = "" if row else value("vAlign", "bottom")
+        return f'<w:tc><w:tcPr><w:tcW w:w="{column.width}" w:type="dxa"/>{bottom}</w:tcPr>{content}</w:tc>'
+
+    parts = [_opening(styles, [column.width for column in columns], indent, right_to_left)]
     for index, row in enumerate(rows):
-        style = styles["Table Text" if index else "Table Heading"]
         whole = "<w:cantSplit/>" * (heights[index] <= _TALLEST_WHOLE_ROW)
-        parts.append(f"<w:tr><w:trPr>{whole}{'<w:tblHeader/>' * (index == 0)}</w:trPr>")
-        for cell, text, width, align in zip(row, texts[index], widths, alignments, strict=True):
-            direction = reads_right_to_left(text, right_to_left)
-            if direction != right_to_left:  # "left" means the side where the paragraph starts
-                align = {"": "right", "left": "right", "right": "left"}.get(align, align)
-            content = runs.write(
-                cell.children, Look(max(CELL_MARGIN, width - 2 * CELL_MARGIN), direction, font)
-            )
-            keep = short and index < len(rows) - 1
-            parts.append(
-                f'<w:tc><w:tcPr><w:tcW w:w="{width}" w:type="dxa"/>{"" if index else value("vAlign", "bottom")}'
-                f"</w:tcPr>{paragraph(style, content, keep_next=keep, right_to_left=direction, align=align)}</w:tc>"
-            )
-        parts.append("</w:tr>")
+        cells = "".join(cell(one.children, column, index) for one, column in zip(row, columns, strict=True))
+        parts.append(f"<w:tr><w:trPr>{whole}{'<w:tblHeader/>' * (index == 0)}</w:trPr>{cells}</w:tr>")
     return "".join(parts) + "</w:tbl>"
+
+
+def _columns(rows: list[list[Node]], room: int, right_to_left: bool) -> tuple[int, list[_Column]]:
+    cells = list(zip(*rows, strict=True))
+    texts = [[plain(cell.children) for cell in column] for column in cells]
+    lengths = [[_length(cell) for cell in column] for column in cells]
+    size, widths = _fit(texts, lengths, room)
+    alignments = [
+        header.detail or ("right" if index and not right_to_left and _holds_amounts(texts[index][1:]) else "")
+        for index, header in enumerate(rows[0])
+    ]
+    columns = []
+    for index, (width, align) in enumerate(zip(widths, alignments, strict=True)):
+        letters = max(1, (width - 2 * CELL_MARGIN) / (size * _TWIPS_PER_LETTER))
+        # Text that starts right after a column of amounts would seem to belong to them.
+        crowded = alignments[index : index + 2] in (["right", ""], ["right", "left"])
+        gap = f'w:right="{2 * CELL_MARGIN}"' * (crowded and letters > max(lengths[index][1:], default=0) + 3)
+        columns.append(_Column(width, letters, align, gap))
+    return size, columns
 
 
 def _opening(styles: Styles, widths: list[int], indent: int, right_to_left: bool) -> str:
@@ -70,18 +94,27 @@ def _opening(styles: Styles, widths: list[int], indent: int, right_to_left: bool
     )
 
 
-def _length(cell: Node, text: str) -> int:
+def _length(cell: Node) -> int:
     """In Latin letters. A wide character is two, and pictures and note numbers need room too."""
+    text = plain(cell.children)
     extras = sum({"image": 25, "note": 2}.get(node.kind, 0) for node in walk(cell.children))
     return max(1, len(text) + len(WIDE.findall(text)) + extras)
 
 
-def _holds_amounts(texts: tuple[str, ...]) -> bool:
-    values = [text.strip() for text in texts if not _NO_VALUE.fullmatch(text.strip())]
-    return bool(values) and all(len(text) < 30 and _AMOUNT.fullmatch(text) for text in values)
+def _lines(cell: Node, column: _Column) -> int:
+    return ceil(_length(cell) / column.letters) + sum(node.kind == "break" for node in walk(cell.children))
 
 
-def _fit(columns: list[tuple[str, ...]], lengths: list[tuple[int, ...]], room: int) -> tuple[int, list[int]]:
+def _is_amount(text: str) -> bool:
+    return len(text) < 30 and bool(_AMOUNT.fullmatch(text.strip()))
+
+
+def _holds_amounts(texts: list[str]) -> bool:
+    values = [text for text in texts if not _NO_VALUE.fullmatch(text.strip())]
+    return bool(values) and all(map(_is_amount, values))
+
+
+def _fit(columns: list[list[str]], lengths: list[list[int]], room: int) -> tuple[int, list[int]]:
     """The font size and column widths: first no word is broken, then long texts share what is left."""
     least, wanted = [], []
     for texts, column in zip(columns, lengths, strict=True):

@@ -26,7 +26,8 @@ def parser() -> MarkdownIt:
     md.inline.ruler.after("text", "address", inline_rules.address)
     md.inline.ruler.before("escape", "math_inline", inline_rules.formula)
     md.inline.ruler.at("emphasis", inline_rules.emphasis)
-    md.inline.ruler.at("footnote_ref", inline_rules.footnote)
+    md.inline.ruler.disable("footnote_ref")
+    md.inline.ruler.before("link", "footnote", inline_rules.footnote)
     md.inline.ruler.at("html_inline", inline_rules.tag)
     md.inline.ruler.push("comment", inline_rules.comment)
     return md

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 from urllib.parse import unquote
 from uuid import uuid4
+from xml.etree.ElementTree import tostring
 
 from swissknife.report.markdown.mathml import to_mathml
 from swissknife.report.markdown.nodes import Node, Tree, plain
@@ -68,9 +69,9 @@ class _Page:
             case "code_block":
                 return f'<pre dir="ltr"><code>{escape(node.text)}</code></pre>\n'
             case "math":
-                return to_mathml(node.text, display=False) or f"<code>{escape(node.text)}</code>"
+                return _formula(node.text, display=False) or self._one(Node("code", node.text))
             case "math_block":
-                return to_mathml(node.text, display=True) or self._one(Node("code_block", node.text))
+                return _formula(node.text, display=True) or self._one(Node("code_block", node.text))
             case "note":
                 number = self._numbers[node.text]
                 return f'<sup><a href="#{self._prefix}.{number}">{number}</a></sup>'
@@ -109,6 +110,11 @@ class _Page:
             for cell in row.children
         )
         return f"<tr>{''.join(cells)}</tr>\n"
+
+
+def _formula(tex: str, display: bool) -> str:
+    root = to_mathml(tex, display)
+    return "" if root is None else tostring(root, encoding="unicode", short_empty_elements=False)
 
 
 def _image(node: Node) -> str:

@@ -19,20 +19,22 @@ _ADDRESS = re.compile(
 # Every repeat is bounded or stops at the next opener, so a page of openers costs no more than its length.
 _FORMULA = re.compile(
     r"\$\$(?P<display>[^$]+)\$\$"
-    r"|\$(?P<dollars>(?![\s$])(?:[^$\\\n`]|\\.){1,1000}+)(?<!\s)\$(?![0-9A-Za-z])"
+    r"|\$(?P<dollars>(?![\s$])(?:[^$\\\n`]|\\.){1,1000}+)(?<!\s)\$"
     r"|\\\((?P<round>(?:[^\\]|\\[^()])++)\\\)"
     r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])++)\\\]"
 )
 _TEX = re.compile(r"\\[A-Za-z]|[_^]")
 _ESCAPED_MARK = re.compile(r"\\[^A-Za-z]")
 _PROSE = re.compile(rf"[{CJK}{_MARKERS}]|\[[@^]|\]\(|\*\*|[^\W\d_]{{2}} [^\W\d_]{{2}}")
-_AMOUNT = re.compile(r"[\d.,]+[^=]*[^\w)}]|[\d.,]+ ?[^\W\d_]{2,}.*|[\d.,]+[^\W\d_]? [^\W\d_]{2,}.*|[^\w\\].*")
+_AMOUNT = re.compile(r"[\d.,][^=]*[^\w)}]|[\d.,]+ ?[^\W\d_]{2,}.*|[\d.,]+\S{0,2} [^\W\d_]{2,}.*|[^\w\\].*")
+# What stands between escaped parentheses, or between price bands as in "$$ to $$$".
+_NO_FORMULA = re.compile(r"\s*[^\W\d_]{3,}\s*| (?:to|or) |\d{4}|[^=]*[,/–-]\s*|\d[\d.,]* \w+ ")
 _WIDE = re.compile(f"[{CJK}]")
 _FOOTNOTE = re.compile(r"\[\^([^\s\[\]]+)\]")
 _TAG = re.compile(
     r"""<(/?)([A-Za-z][A-Za-z0-9]*)((?:\s+[\w:-]+(?:\s*=\s*(?:"[^"<]*"|'[^'<]*'|[^\s"'<>]+))?)*+)\s*/?>"""
 )
-_HTML_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_HTML_COMMENT = re.compile(r"<!--(?!-?>)(?:(?!--).)*+-->", re.DOTALL)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][A-Za-z0-9]*)\s*>")
 _ATTRIBUTE = re.compile(r"""\s(href|src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
 _COMMENT_END = re.compile(f"{COMMENT_NOTE}((?:[0-9a-f]{{2}})*){COMMENT_END}")
@@ -55,6 +57,8 @@ def text(state: StateInline, silent: bool) -> bool:
     if end == state.pos:
         return False
     if not silent:
+        if len(state.pending) > 1000:  # adding to a long string again and again is quadratic
+            state.pushPending()
         state.pending += state.src[state.pos : end]
     state.pos = end
     return True
@@ -83,13 +87,13 @@ def _has_tex(source: str) -> bool:
     return bool(_TEX.search(_ESCAPED_MARK.sub("", source)))
 
 
-def _is_dollar_formula(source: str, before: str) -> bool:
+def _is_dollar_formula(source: str, before: str, after: str) -> bool:
     """Whether $source$ is TeX. Otherwise it lies between two prices, as in "US$5, or 7 CA$"."""
     if before.isascii() and before.isalnum() and not re.match(r"[\\^_]", source):
         return False
-    if re.search(r"\\[A-Za-z]|[_^]\{", source):
+    if re.search(r"\\[A-Za-z%]|[_^]\{", source):
         return True
-    if _PROSE.search(source):
+    if _PROSE.search(source) or (after.isascii() and after.isalnum()):
         return False
     return not _AMOUNT.fullmatch(source) or bool(re.fullmatch(r"[-+<>(\[|^_].*[\w)\]|]", source))
 
@@ -101,12 +105,12 @@ def formula(state: StateInline, silent: bool) -> bool:
     kind = str(match.lastgroup)
     source = match[kind]
     if kind == "dollars":
-        is_formula = _is_dollar_formula(source, state.src[state.pos - 1 : state.pos])
+        after = state.src[match.end() : match.end() + 1]
+        is_formula = _is_dollar_formula(source, state.src[state.pos - 1 : state.pos], after)
     elif kind == "square":
         is_formula = is_bracketed_formula(source)
     else:
-        is_formula = _has_tex(source) or not _PROSE.search(source)
-        is_formula &= kind == "round" or not source.rstrip().endswith((",", "/", "-", "–"))
+        is_formula = _has_tex(source) or not (_PROSE.search(source) or _NO_FORMULA.fullmatch(source))
     if not is_formula or not source.strip():
         return False
     if not silent:
@@ -145,7 +149,7 @@ def footnote(state: StateInline, silent: bool) -> bool:
         return False
     defined = f":{match[1]}" in state.env.get("footnotes", {}).get("refs", {})
     # While a link's or image's text is being measured, a nested bracket pair must not look like a link.
-    if silent or not (defined or match[1].isdigit()):
+    if silent or not (defined or (match[1].isdigit() and not state.src.startswith("(", match.end()))):
         return False
     if defined:
         state.push("footnote_ref", "", 0).meta = {"label": match[1]}

@@ -2,11 +2,13 @@
 
 import re
 from html import unescape
-from xml.etree.ElementTree import tostring
+from itertools import accumulate
+from xml.etree.ElementTree import Element
 
 from swissknife.report.markdown.text import printable
 
 LONGEST_FORMULA = 4000
+_DEEPEST = 20
 
 _ALIGNED = re.compile(r"\\(begin|end)\{(?:aligned|align\*?|split|gather(?:ed|\*)?|eqnarray\*?)\}")
 _NOT_CONTENT = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^{}]*\}|\\nonumber|\\notag")
@@ -21,17 +23,21 @@ _ATTRIBUTES = re.compile(
 )
 
 
-def to_mathml(tex: str, display: bool) -> str | None:
+def to_mathml(tex: str, display: bool) -> Element | None:
     """The formula as MathML, or None when any part of it is not understood."""
     if len(tex) > LONGEST_FORMULA or ACTIVE_COMMAND.search(tex):
         return None
     bare = re.sub(r"\\.", "", tex)
-    if bare.count("{") != bare.count("}"):
+    depths = list(accumulate((mark == "{") - (mark == "}") for mark in bare))
+    if any(depths[-1:]) or not all(0 <= depth <= _DEEPEST for depth in depths):
         return None
     from latex2mathml.converter import convert_to_element
 
     tex = _NOT_CONTENT.sub("", tex)
     tex = _ALIGNED.sub(lambda match: r"\begin{array}{rl}" if match[1] == "begin" else r"\end{array}", tex)
+    if "\\\\" in tex and "\\begin" not in tex:
+        tex = rf"\begin{{array}}{{c}}{tex}\end{{array}}"
+    tex = re.sub(r"\\(arg(?:max|min)?|sgn)(?![A-Za-z])", r"\\operatorname{\1}", tex)
     # In TeX a bare % hides the rest of the line. In a report it is a percentage.
     tex = re.sub(r"(?<!\\)%", r"\\%", tex)
     try:
@@ -44,4 +50,4 @@ def to_mathml(tex: str, display: bool) -> str | None:
             element.text = re.sub(r"\\([%&$#_])", r"\1", printable(unescape(element.text)))
             if re.search(r"\\[A-Za-z]", element.text):
                 return None
-    return tostring(root, encoding="unicode") if "".join(root.itertext()).strip() else None
+    return root if "".join(root.itertext()).strip() else None

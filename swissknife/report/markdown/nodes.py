@@ -12,6 +12,8 @@ from dataclasses import dataclass, field
 
 from swissknife.report.markdown.targets import Picture
 
+ANCHORS = ("note", "comment_start", "comment_end")
+
 
 @dataclass(slots=True, eq=False)
 class Node:

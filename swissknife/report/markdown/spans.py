@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.token import Token
 
 from swissknife.report.markdown.inline_rules import TAGS
-from swissknife.report.markdown.nodes import Node, plain
+from swissknife.report.markdown.nodes import ANCHORS, Node, plain, walk
 from swissknife.report.markdown.targets import Picture, may_link, own_picture
 from swissknife.report.markdown.text import CJK, printable
 
@@ -86,7 +87,11 @@ class SpanReader:
     def _image(self, token: Token, caption: list[Node], line: "_Line", in_link: bool) -> None:
         source, title = str(token.attrs["src"]), str(token.attrs.get("title", ""))
         if picture := self._picture(source):
-            line.add(Node("image", children=caption, target=source, detail=title, picture=picture))
+            # Alt text cannot hold notes or comments, so they move out beside the picture.
+            anchors = [node for node in walk(caption) if node.kind in ANCHORS]
+            image = Node("image", children=_unanchored(caption), target=source, detail=title, picture=picture)
+            for node in sorted([image, *anchors], key=lambda node: node.kind != "comment_start"):
+                line.add(node)
             return
         line.open(Node("link", target=source), refused=in_link or not self._may_link(source))
         for node in caption or [Node("text", title or ("" if source.startswith("data:") else source))]:
@@ -172,6 +177,10 @@ class _Line:
             mark.kind = "text"
         starts = [Node("comment_start") for _ in range(self._unopened_comments)]
         return trimmed(starts + self._stack[0].children)
+
+
+def _unanchored(spans: list[Node]) -> list[Node]:
+    return [replace(node, children=_unanchored(node.children)) for node in spans if node.kind not in ANCHORS]
 
 
 def trimmed(spans: list[Node]) -> list[Node]:

@@ -8,13 +8,14 @@ from pathlib import Path
 from markdown_it.token import Token
 
 from swissknife.report.markdown.dialect import parser
-from swissknife.report.markdown.nodes import Node, Tree, name_headings, walk
+from swissknife.report.markdown.nodes import ANCHORS, Node, Tree, name_headings, plain, walk
 from swissknife.report.markdown.spans import SpanReader, trimmed
 
 UNTICKED, TICKED = "☐", "☒"
 
 _TASK = re.compile(r"\[([ xX])\][ \t]+(?=\S)")
 _ALERT = re.compile(r"\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]\s*", re.IGNORECASE)
+_REFERENCE = re.compile(r"\[\d+\] ")
 _LEAVES = {"fence": "code_block", "code_block": "code_block", "math_block": "math_block", "hr": "rule"}
 
 
@@ -56,8 +57,22 @@ def _blocks(tokens: list[Token], spans: SpanReader) -> tuple[list[Node], dict[st
         elif (node := stack.pop()).kind == "footnote_reference":
             definitions.setdefault(node.text, []).extend(node.children)
         else:
-            stack[-1].children += _with_figures_apart(node) if node.kind == "paragraph" else [node]
+            for block in _split(node) if node.kind == "paragraph" else [node]:
+                _append(stack[-1].children, block)
     return stack[0].children, definitions
+
+
+def _append(blocks: list[Node], block: Node) -> None:
+    """A paragraph that repeats the alt text of the figure above it is that figure's caption."""
+    figure = blocks[-1] if blocks and blocks[-1].kind == "figure" and block.kind == "paragraph" else None
+    if (
+        figure
+        and plain(figure.children).split() == plain(block.children).split()
+        and not any(node.kind in ANCHORS for node in figure.children)
+    ):
+        figure.children = block.children
+    else:
+        blocks.append(block)
 
 
 def _container(token: Token) -> Node:
@@ -82,22 +97,19 @@ def _read_opening_mark(source: str, spans: list[Node], parent: Node) -> None:
         spans.insert(1, Node("text", " "))
 
 
-def _with_figures_apart(paragraph: Node) -> list[Node]:
-    """A picture that starts a line, with only notes after it, is a figure."""
-    if not any(node.kind == "image" for node in paragraph.children):
-        return [paragraph] if paragraph.children else []
+def _split(paragraph: Node) -> list[Node]:
+    """A line that holds only a picture is a figure, and one that starts like "[3] ..." is a paragraph."""
     blocks: list[Node] = []
     for is_break, group in groupby(paragraph.children, lambda node: node.kind == "break"):
-        if is_break:
+        if is_break or not (line := trimmed(list(group))):
             continue
-        line = trimmed(list(group))
-        shown = [node for node in line if node.kind not in ("note", "comment_start", "comment_end")]
-        if [node.kind for node in trimmed(shown)] == ["image"]:
-            image = shown[0]
-            at = line.index(image)
-            caption = line[:at] + image.children + line[at + 1 :]
-            blocks.append(replace(image, kind="figure", children=caption))
-        elif blocks and blocks[-1].kind == "paragraph":
+        shown = trimmed([node for node in line if node.kind not in ANCHORS])
+        if [node.kind for node in shown] == ["image"]:
+            at = line.index(shown[0])
+            blocks.append(
+                replace(shown[0], kind="figure", children=line[:at] + shown[0].children + line[at + 1 :])
+            )
+        elif blocks and blocks[-1].kind == "paragraph" and not _REFERENCE.match(line[0].text):
             blocks[-1].children += [Node("break", " "), *line]
         else:
             blocks.append(Node("paragraph", children=line))
