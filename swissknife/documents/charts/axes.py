@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
@@ -70,7 +72,7 @@ def _runs(column: list[Label]) -> Iterator[list[Label]]:
     while start < len(column) - 1:
         ends = range(len(column), start + 1, -1)
         end = next((end for end in ends if _rough_scale(column[start:end])), start)
-        if end - start > 2 or (end > start and numbers.POWER.fullmatch(column[start].text.replace(" ", ""))):
+        if end > start:
             yield column[start:end]
         start = max(start + 1, end - 1)
 
@@ -90,8 +92,7 @@ def measure(scene: Scene, labels: list[Label]) -> Axis | None:
     size = labels[0].size
     ticks = find_ticks(scene, labels, [label.box.y for label in labels])
     if len(labels) == 2:
-        # Two labels fit any scale. Powers with eight small ticks between them are logarithmic.
-        return _decade(scene, labels, values, ticks)
+        return _from_two(scene, labels, values, ticks)
     if ticks:
         scale = fit([tick.y for tick in ticks.values()], [values[index] for index in ticks], 0.1 * size)
         rough = _rough_scale(labels)
@@ -101,15 +102,19 @@ def measure(scene: Scene, labels: list[Label]) -> Axis | None:
     return Axis(labels, replace(scale, error=max(0.03 * size, scale.error)), []) if scale else None
 
 
-def _decade(scene: Scene, labels: list[Label], values: list[float], ticks: dict[int, Box]) -> Axis | None:
-    if len(ticks) < 2 or min(values) <= 0:
+def _from_two(scene: Scene, labels: list[Label], values: list[float], ticks: dict[int, Box]) -> Axis | None:
+    """Two labels fit any scale, so something else must tell a linear from a logarithmic one."""
+    if len(ticks) < 2:
         return None
     top, bottom = ticks[0], ticks[1]
+    if max(values) <= 1.5 * min(values) or min(values) <= 0:
+        linear = fit([top.y, bottom.y], values, 0.1)
+        return Axis(labels, linear, [top, bottom]) if linear else None
     middle = (values[0] * values[1]) ** 0.5
     scale = fit([top.y, (top.y + bottom.y) / 2, bottom.y], [values[0], middle, values[1]], 0.1)
     between = [rule.y for rule, _ in scene.rules if not rule.height and top.y + 0.5 < rule.y < bottom.y - 0.5]
     digits = {round(scale.value(y) / min(values), 1) for y in between} if scale else set()
-    powers = all(label.text.startswith("10") for label in labels)
+    powers = all(numbers.POWER.fullmatch(label.text) for label in labels)
     return Axis(labels, scale, [top, bottom]) if scale and (powers or {2.0, 3.0} <= digits) else None
 
 
@@ -134,6 +139,17 @@ def find_ticks(scene: Scene, labels: Sequence[Label], places: Sequence[float]) -
         if options:
             return max(options, key=lambda option: option[0])[1]
     return {}
+
+
+def on_decades(scale: Scale, lines: Iterable[float]) -> Scale:
+    """The line nearest to the label 10 may be that of 9. The other lines of a logarithmic grid tell."""
+    if not scale.log:
+        return scale
+    digits = [10 ** (math.log10(scale.value(place)) % 1) for place in {round(line, 2) for line in lines}]
+    fitting = [sum(abs(digit * by - round(digit * by)) < 0.01 for digit in digits) for by in (1, 0.9)]
+    return (
+        replace(scale, intercept=scale.intercept + math.log10(0.9)) if fitting[1] > fitting[0] + 2 else scale
+    )
 
 
 def find_frame(scene: Scene, axis: Axis) -> Box:
@@ -180,7 +196,7 @@ def with_multiplier(scene: Scene, axis: Axis, frame: Box) -> Scale:
         spot = Box(min(column.x0, edge - size), frame.y0 - 2.2 * size, max(column.x1, edge + size), frame.y0)
     near = [label for label in scene.labels if label.box.meets(spot) and label not in axis.labels]
     notes = [note for label in near if (note := numbers.parse_multiplier(label.text))]
-    unread = [label for label in near if label.text.lstrip("(").startswith(("1e", "×", "x 10", "x10"))]
+    unread = [label for label in near if re.match(r"\(?(1e|×|x ?10|\D?10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", label.text)]
     require(len(unread) <= len(notes) <= 1, "an axis has a note that cannot be read")
     return replace(axis.scale, factor=notes[0][0], offset=notes[0][1]) if notes else axis.scale
 

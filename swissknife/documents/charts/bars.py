@@ -81,26 +81,17 @@ def categories(scene: Scene, row: Row, frame: Box, bars: Sequence[Shape]) -> dic
 
 
 def _grouped_names(row: Row, stacks: list[list[Shape]]) -> list[str] | None:
-    indices = [row.nearest(stack[0].box.x) for stack in stacks]
-    shifts = {
-        bar: bar.box.x - row.places[i] for stack, i in zip(stacks, indices, strict=True) for bar in stack
-    }
+    xs = [stack[0].box.x for stack in stacks]
+    width = stacks[0][0].box.width
     slack = 1.0 if row.on_ticks else row.labels[0].size
+    size, left = divmod(len(stacks), len(row.places))
+    # In full groups the label may stand under any of the bars.
+    full = size > 1 and not left
+    places = [row.places[index // size if full else row.nearest(x)] for index, x in enumerate(xs)]
+    shifts = {bar: bar.box.x - place for stack, place in zip(stacks, places, strict=True) for bar in stack}
     for alike in grouped(shifts, lambda bar: bar.paint):
         if max(shifts[bar] for bar in alike) - min(shifts[bar] for bar in alike) > slack:
             return None
-    width = stacks[0][0].box.width
     low, high = min(shifts.values()), max(shifts.values())
-    # A label may also stand under one of its group's bars, if gaps keep the groups apart.
-    apart = row.spacing - (high - low) > 1.1 * width and high - low > width / 2
-    gaps = [
-        (b[0].box.x - a[0].box.x, i == j) for (a, i), (b, j) in pairwise(zip(stacks, indices, strict=True))
-    ]
-    tight = min((gap for gap, same in gaps if same), default=0) < min(
-        (gap for gap, same in gaps if not same), default=0
-    )
-    if high - low > width / 2 and (
-        abs(low + high) / 2 < slack or (apart and tight and low < slack and high > -slack)
-    ):
-        return row.names([row.places[index] for index in indices])
-    return None
+    under = low - width / 2 < slack and high + width / 2 > -slack if full else abs(low + high) / 2 < slack
+    return row.names(places) if under and high - low > width / 2 else None

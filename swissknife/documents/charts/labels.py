@@ -67,13 +67,18 @@ def read_labels(spans: list[dict[str, Any]], region: Box) -> list[Label]:
 
 
 def _glyphs(spans: list[dict[str, Any]]) -> Iterator[_Glyph]:
+    glyph: _Glyph | None = None
     for span in spans:
         if span["type"] == INVISIBLE or not span["opacity"] or not span["size"]:
             continue
         across, down = map(abs, span["dir"])
-        for code, _, origin, (x0, y0, x1, y1) in span["chars"]:
+        for code, shape, origin, (x0, y0, x1, y1) in span["chars"]:
+            if shape < 0 and glyph:  # a further letter of a ligature
+                yield glyph._replace(text=chr(code))
+                continue
             extent, along, aside = (x1 - x0, across, down) if across >= down else (y1 - y0, down, across)
-            yield _Glyph(chr(code), origin, max(0.0, (extent - span["size"] * aside) / along), span)
+            glyph = _Glyph(chr(code), origin, max(0.0, (extent - span["size"] * aside) / along), span)
+            yield glyph
 
 
 def _runs(spans: list[dict[str, Any]]) -> Iterator[tuple[str, _Glyph, _Glyph]]:
@@ -107,14 +112,15 @@ def _continuation(first: _Glyph, last: _Glyph, glyph: _Glyph, spaced: bool) -> s
     together = glyph.span["seqno"] == last.span["seqno"]
     digits = last.text.isdigit() and glyph.text.isdigit() and not smaller
     widest = 0.75 if spaced else 0.55 if together and not digits else 0.3 if smaller else 0.1
-    ligature = last.advance == 0 or abs(step) < 0.01
-    if not (ligature and together and abs(gap) < 1) and not (-0.25 if together else -0.1) < gap < widest:
+    if abs(step) < 0.01 and abs(drop) < 0.01 and together:  # a ligature, or an accent
+        return glyph.text
+    if not (-0.25 if together else -0.1) < gap < widest:
         return None
     if abs(drop) > (0.8 if smaller else 0.2):
         return None
     if smaller and drop < -0.15:
         return glyph.text.translate(RAISED)
-    return " " + glyph.text if spaced or (gap > 0.17 and not ligature) else glyph.text
+    return " " + glyph.text if spaced or gap > 0.17 else glyph.text
 
 
 def _offset(origin: Point, point: Point, direction: Point) -> Point:
@@ -123,12 +129,12 @@ def _offset(origin: Point, point: Point, direction: Point) -> Point:
     return x * direction[0] + y * direction[1], y * direction[0] - x * direction[1]
 
 
-def unwrapped(labels: list[Label]) -> list[Label]:
+def unwrapped(labels: list[Label], leading: float = 1.6) -> list[Label]:
     """The labels, with the lines of a wrapped one joined. Such lines are drawn one after another."""
     blocks: list[Label] = []
     above: Label | None = None
     for label in sorted(labels, key=lambda label: label.order):
-        if above and _is_next_line(above, label):
+        if above and _is_next_line(above, label, leading):
             block = blocks[-1]
             text = block.text + ("" if block.text.endswith("-") else " ") + label.text
             blocks[-1] = replace(block, text=text, box=Box.union([block.box, label.box]))
@@ -138,7 +144,7 @@ def unwrapped(labels: list[Label]) -> list[Label]:
     return blocks
 
 
-def _is_next_line(above: Label, label: Label) -> bool:
+def _is_next_line(above: Label, label: Label, leading: float) -> bool:
     size, length = above.size, math.dist(above.start, above.end)
     if label.angle != above.angle or abs(label.size - size) > 0.1 * size or not length:
         return False
@@ -146,6 +152,6 @@ def _is_next_line(above: Label, label: Label) -> bool:
     left, drop = _offset(above.start, label.start, direction)
     right = _offset(above.end, label.end, direction)[0]
     return (
-        0.85 * size < abs(drop) < 1.42 * size
+        0.85 * size < abs(drop) < leading * size
         and min(abs(left), abs(right), abs(left + right) / 2) < 0.7 * size
     )

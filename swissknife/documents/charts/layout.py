@@ -48,7 +48,8 @@ class Layout:
 
 def find_layout(scene: Scene) -> Layout:
     every = axes.find_axes(scene)
-    inside = [axis for axis in every if scene.box.padded(axis.size).meets(axis.box)]
+    full = [axis for axis in every if len(axis.labels) > 2]
+    inside = [axis for axis in full or every if scene.box.padded(axis.size).meets(axis.box)]
     require(inside, "there is no value axis")
     main = max(inside, key=lambda axis: (bool(axis.ticks), axis.box.height // 20, -axis.box.x))
     frame = axes.find_frame(scene, main)
@@ -67,14 +68,16 @@ def find_layout(scene: Scene) -> Layout:
         "there are several panels",
     )
     across = [
-        axis for axis in axes.find_axes(scene.flipped) if axis.ticks and scene.flipped.box.meets(axis.box)
+        axis
+        for axis in axes.find_axes(scene.flipped)
+        if len(axis.ticks) > 2 and scene.flipped.box.meets(axis.box)
     ]
     require(len(across) <= 1, "there are several axes across")
     _check_complete(scene, own, frame)
     titles = [axes.title(scene, axis, frame) for axis in own]
     return Layout(
         frame,
-        [_anchored(replace(axis, scale=axes.with_multiplier(scene, axis, frame)), frame) for axis in own],
+        [_finished(scene, axis, frame) for axis in own],
         [title.text if title else "" for title in titles],
         [
             {axis.labels[0].colour, (title or axis.labels[0]).colour}
@@ -87,6 +90,12 @@ def _faces(axis: Axis, main: Axis, frame: Box) -> bool:
     """Whether the axis stands on the plot's other side."""
     gap = axis.box.x0 - frame.x1 if main.box.x < frame.x else frame.x0 - axis.box.x1
     return -1 < gap < 3 * axis.size and frame.y0 < axis.box.y < frame.y1
+
+
+def _finished(scene: Scene, axis: Axis, frame: Box) -> Axis:
+    lines = [rule.y for rule, _ in scene.rules if rule.height < 0.05 and rule.meets(frame.padded(1))]
+    axis = replace(axis, scale=axes.on_decades(axis.scale, lines))
+    return _anchored(replace(axis, scale=axes.with_multiplier(scene, axis, frame)), frame)
 
 
 def _anchored(axis: Axis, frame: Box) -> Axis:

@@ -90,7 +90,8 @@ def parse_all(texts: Sequence[str]) -> list[Number] | None:
 def parse_multiplier(text: str) -> tuple[float, float] | None:
     """The factor and the offset in a note at an axis's end, such as 1e6, ×10⁻³ or 1e-5+2.5."""
     text = text.replace(" ", "").strip("()")
-    if power := re.match(r"[×x·]10([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)", text):
+    # TeX's symbol font has × where others have £.
+    if power := re.match(r"[×x·£]?10([⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)", text):
         text = f"1e{int(power[1].translate(PLAIN))}{text[power.end() :]}"
     text = re.sub(r"×10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+)$", r"e\1", text)
     match = MULTIPLIER.fullmatch(text.translate(PLAIN))

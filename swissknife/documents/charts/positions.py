@@ -8,7 +8,7 @@ from datetime import date
 from itertools import pairwise
 
 from swissknife.documents.charts import numbers
-from swissknife.documents.charts.axes import Axis, find_ticks, with_multiplier
+from swissknife.documents.charts.axes import Axis, find_ticks, on_decades, with_multiplier
 from swissknife.documents.charts.geometry import Box, transpose
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.scale import Scale, fit, tidy
@@ -57,9 +57,9 @@ def find_rows(scene: Scene, frame: Box, lines: Sequence[float]) -> Iterator[Row]
             for label in scene.labels
             if label.box.y0 > line - 0.5 and label.box.x1 > frame.x0 - 2 and label.box.x0 < frame.x1 + 2
         ]
-        blocks = unwrapped(under)
         # Close categories beside horizontal bars look like the lines of one wrapped label.
-        for labels in [blocks, under] if scene.transposed and len(blocks) < len(under) else [blocks]:
+        for leading in (1.6, 1.4, 1.25, 0) if scene.transposed else (1.6,):
+            labels = unwrapped(under, leading)
             if row := _first_row(labels, line, scene.transposed):
                 yield from _anchored(scene, row)
 
@@ -100,7 +100,7 @@ def _anchored(scene: Scene, labels: list[Label]) -> list[Row]:
         gaps = [b - a for a, b in pairwise(places)]
         rows.append((1000 + max(gaps) - min(gaps), Row(labels, places, False)))
     rows.sort(key=lambda scored: scored[0])
-    return [row for _, row in rows if row.on_ticks or not rows[0][1].on_ticks]
+    return [row for _, row in rows if row.on_ticks or len(options) > 1 or not rows[0][1].on_ticks]
 
 
 def number_scale(scene: Scene, row: Row, frame: Box) -> Scale | None:
@@ -116,6 +116,9 @@ def number_scale(scene: Scene, row: Row, frame: Box) -> Scale | None:
     scale = fit(places, levels, 0.12 * size)
     if not scale:
         return None
+    scale = on_decades(
+        scale, [rule.x for rule, _ in scene.rules if rule.width < 0.05 and rule.meets(frame.padded(1))]
+    )
     axis = Axis([label.moved(transpose) for label in row.labels], scale, [])
     others = replace(
         scene.flipped, labels=[label.moved(transpose) for label in scene.labels if label not in row.labels]

@@ -53,8 +53,16 @@ def _separate(upright: Scene, flip: bool, frame: Box | None) -> tuple[Scene, lis
     return scene.flipped if flip else scene, legend
 
 
+def _bare(upright: Scene, flip: bool) -> Scene:
+    """The scene less the names in its legend, because a list of years looks like an axis."""
+    entries = find_legend(upright, None)
+    names = {entry.label.order for entry in entries if len(entries) > 1}
+    scene = upright.flipped if flip else upright
+    return replace(scene, labels=[label for label in scene.labels if label.order not in names])
+
+
 def _measured(upright: Scene, flip: bool) -> list[Series]:
-    layout = find_layout(upright.flipped if flip else upright)
+    layout = find_layout(_bare(upright, flip))
     frame = layout.frame
     scene, legend = _separate(upright, flip, frame)
     scene = replace(scene, labels=[label for label in scene.labels if not layout.has_label(label)])
@@ -66,7 +74,10 @@ def _measured(upright: Scene, flip: bool) -> list[Series]:
     zero = scales[0].zero
     # With negative values, office programs write the categories along the zero line.
     lines = [frame.y1, zero] if zero is not None and frame.y0 - 1 < zero < frame.y1 - 1 else [frame.y1]
-    xs = _first(partial(_positions, scene, row, frame, plots) for row in find_rows(scene, frame, lines))
+    shortened = zero is None or not frame.y0 - 1 < zero < frame.y1 + 1
+    xs = _first(
+        partial(_positions, scene, row, frame, plots, shortened) for row in find_rows(scene, frame, lines)
+    )
     values = [_values(scene, plot, plots, scales, layout) for plot in plots]
     return _series(plots, xs, values, layout.titles[0], flip)
 
@@ -92,7 +103,7 @@ def _check_alone(scene: Scene, marks: list[Shape], frame: Box) -> None:
     require(not windows and not alike, "there are several panels")
 
 
-def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot]) -> Xs:
+def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot], shortened: bool = False) -> Xs:
     every_bar = [bar for plot in plots for bar in plot.bars]
     category = bars.categories(scene, row, frame, every_bar) if every_bar else {}
     found: Xs = []
@@ -101,6 +112,10 @@ def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot]) -> Xs:
         if plot.bars:
             found.append([category[bar] for bar in plot.bars])
             require(len(set(found[-1])) == len(plot.bars), "a category has several bars of one series")
+            whole = len(row.labels) <= max(
+                len(plot.bars), len(every_bar) * (len(set(category.values())) == len(every_bar))
+            )
+            require(whole or not shortened, "a shortened axis may hide a bar")
         else:
             found.append((every_bar and row.names(places)) or read_positions(scene, row, frame, places))
     return found

@@ -21,7 +21,7 @@ class Scale:
 
     def value(self, position: float) -> float:
         level = self.slope * position + self.intercept
-        return (10 ** min(level, 300) if self.log else level) * self.factor + self.offset
+        return (10 ** max(-200, min(level, 200)) if self.log else level) * self.factor + self.offset
 
     @property
     def zero(self) -> float | None:
@@ -29,8 +29,8 @@ class Scale:
         return None if self.log else (-self.offset / self.factor - self.intercept) / self.slope
 
     def margin(self, position: float) -> float:
-        """By how much a value measured here may be off."""
-        return abs(self.value(position + max(self.error, FINEST)) - self.value(position))
+        """The least difference in value that the drawing shows here."""
+        return abs(self.value(position + min(max(self.error, FINEST), 2 * FINEST)) - self.value(position))
 
 
 def fit(positions: Sequence[float], values: Sequence[float], slack: float) -> Scale | None:

@@ -35,7 +35,7 @@ class Scene:
         """Every stroke along an axis, which takes in ticks, grid lines and frames."""
         found = []
         for shape in self.shapes:
-            if shape.stroke and shape.square_cornered:
+            if shape.stroke and shape.square_cornered and (shape.is_rule or not shape.fill):
                 sides = [shape.box] if shape.is_rule else map(Box.around, pairwise(shape.points))
                 found += [(side, shape) for side in sides]
             elif shape.is_rectangle and min(shape.box.width, shape.box.height) < 1.1:

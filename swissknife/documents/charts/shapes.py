@@ -61,7 +61,11 @@ class Shape:
     @property
     def centre(self) -> Point:
         corners = set(self.points)
-        if len(corners) in (5, 10) and not self.curved:  # pentagons and stars sit off their box's centre
+        # Pentagons, stars and equilateral triangles sit off their box's centre.
+        equilateral = (
+            len(corners) == 3 and abs(self.box.height - 0.866 * self.box.width) < 0.02 * self.box.width
+        )
+        if (len(corners) in (5, 10) or equilateral) and not self.curved:
             return sum(x for x, _ in corners) / len(corners), sum(y for _, y in corners) / len(corners)
         return self.box.centre
 
@@ -189,6 +193,15 @@ def _subpaths(items: list[tuple[Any, ...]]) -> Iterator[tuple[list[Point], bool]
 
 def _joined(first: Shape, second: Shape) -> Shape | None:
     """Some producers draw a line one segment at a time, and a cross as two lines."""
+    one, other = first.box, second.box
+    crosses = math.dist(one.centre, other.centre) < 0.05 and not one.near(other, 0.5)
+    if (
+        crosses
+        and first.is_rectangle
+        and first.paint == second.paint
+        and abs(one.width - other.height) < 0.05
+    ):
+        return replace(first, points=first.points + second.points)
     if first.fill or second.fill or first.pen != second.pen or len(second.points) != 2:
         return None
     (x0, _), (x1, _) = second.points
@@ -197,10 +210,8 @@ def _joined(first: Shape, second: Shape) -> Shape | None:
     )
     if goes_on and len(first.points) < 2000:
         return replace(first, points=first.points + second.points[1:])
-    crosses = len(first.points) == 2 and math.dist(first.box.centre, second.box.centre) < 0.05
-    if crosses and abs(math.dist(*first.points) - math.dist(*second.points)) < 0.1 < math.dist(
-        first.points[0], second.points[0]
-    ):
+    alike = abs(math.dist(*one.corners) - math.dist(*other.corners)) < 0.1 and first.points != second.points
+    if len(first.points) == 2 and alike and math.dist(one.centre, other.centre) < 0.05:
         return replace(first, points=first.points + second.points)
     return None
 
