@@ -22,8 +22,7 @@ from swissknife.web.failures import RefusedError, UnreachableError
 from swissknife.web.pacing import Deadline, call_within
 from swissknife.web.urls import host_of
 
-# A server with a dead IPv6 route and a live IPv4 one should not use up the whole deadline.
-_ADDRESSES_TRIED = 4
+_ADDRESSES_TRIED = 3
 _loading_certificates = threading.Lock()
 
 
@@ -88,7 +87,7 @@ class GuardedTransport(httpx.BaseTransport):
         chosen = addresses[:-1][: _ADDRESSES_TRIED - 1] + addresses[-1:]
         for address in chosen:
             try:
-                return dial(address, port, self._patience() / min(len(chosen), 2))
+                return dial(address, port, self._patience() / len(chosen))
             except (httpcore.ConnectError, httpcore.ConnectTimeout):
                 continue
         raise UnreachableError(f"{host} did not accept a connection")
@@ -169,4 +168,7 @@ def _tls_context() -> ssl.SSLContext:
 @cache
 def _load_certificates(*environment: str | None) -> ssl.SSLContext:
     """Slow, so done once for each value of the variables that httpx reads here."""
-    return httpx.create_ssl_context()
+    try:
+        return httpx.create_ssl_context()
+    except OSError:
+        raise RefusedError("the trusted certificates cannot be read. Check SSL_CERT_FILE.") from None

@@ -9,7 +9,7 @@ class UnreachableError(RequestError):
     """No connection could be made: the name is wrong, the server is down, or there is no network."""
 
     def __init__(self, cause: str) -> None:
-        super().__init__(f"{cause}. Check the address and the network connection.")
+        super().__init__(f"{cause}. Check the network connection, and the address.")
 
 
 class RefusedError(RequestError):

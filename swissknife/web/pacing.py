@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 T = TypeVar("T")
+_LONGEST_SECONDS = 86_400  # Locks and sockets reject an infinite wait.
 
 
 class Deadline:
     def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+        self._end = time.monotonic() + min(seconds, _LONGEST_SECONDS)
 
     def left(self) -> float:
         """The seconds that remain. Raises TimeoutError when none do."""

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from pydantic import SecretStr
@@ -15,7 +16,7 @@ from swissknife.web.pacing import Deadline, call_within
 SearchFunction = Callable[[str], list[dict[str, Any]]]
 Rows = list[Mapping[str, Any]]
 
-CONNECT_SECONDS = 3
+CONNECT_SECONDS = 4
 # Left to itself ddgs asks encyclopedias first, whose answers would hide that the web engines are blocked.
 DDGS_ENGINES = "duckduckgo,yahoo,startpage"
 ALWAYS_FOUND = "weather"
@@ -81,11 +82,22 @@ def tavily(url: str, key: SecretStr, query: Query, deadline: Deadline) -> Rows:
 
 
 def ddgs(query: Query, deadline: Deadline) -> Rows:
-    # ddgs reports a block as "no results", so an empty answer counts only if a sure query does find something.
-    rows = _ask_ddgs(query, deadline)
-    if not rows and not _ask_ddgs(Query(ALWAYS_FOUND, 1, None, (), query.region), deadline):
+    # ddgs reports a block as "no results", and no results as an error if one of its engines is down.
+    # A query that always finds something tells them apart.
+    for asked in (query, Query(ALWAYS_FOUND, 1, None, (), query.region)):
+        try:
+            rows = call_within(deadline.left(), partial(_ask_ddgs, asked))
+        except Exception as error:
+            rows, is_blocked = [], "no results" in str(error).lower()
+            if "Timeout" in type(error).__name__:
+                break
+        else:
+            is_blocked = True
+        if rows:
+            return rows if asked is query else []
+    if is_blocked:
         raise BlockedError("the search engines are blocking it. Set SERPER_API_KEY or TAVILY_API_KEY.")
-    return rows
+    raise UnreachableError("the search engines did not answer")
 
 
 def own(function: SearchFunction, query: Query, deadline: Deadline) -> Rows:
@@ -104,27 +116,18 @@ def address_in(row: Mapping[str, Any]) -> str:
     return str(row.get("url") or row.get("link") or row.get("href") or "").strip()
 
 
-def _ask_ddgs(query: Query, deadline: Deadline) -> Rows:
+def _ask_ddgs(query: Query) -> Rows:
     from ddgs import DDGS
 
-    def ask() -> Rows:
-        # One instance for each call, because its engines keep the query.
-        return list(
-            DDGS(timeout=4).text(
-                query.with_sites,
-                max_results=query.count,
-                region=(query.region or "us-en").replace("gb-", "uk-"),
-                timelimit=query.recency and query.recency[0],
-                backend=DDGS_ENGINES,
-            )
-        )
-
-    try:
-        return call_within(deadline.left(), ask)
-    except Exception as error:
-        if "no results" in str(error).lower():
-            return []
-        raise UnreachableError("the search engines did not answer") from None
+    # One instance for each call, because its engines keep the query.
+    rows = DDGS(timeout=CONNECT_SECONDS).text(
+        query.with_sites,
+        max_results=query.count,
+        region=(query.region or "us-en").replace("gb-", "uk-"),
+        timelimit=query.recency and query.recency[0],
+        backend=DDGS_ENGINES,
+    )
+    return list(rows)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,9 @@ from swissknife.web.urls import canonical, host_of, is_web_address, within
 
 __all__ = ["Result", "SearchFunction", "WebSearch"]
 
-QUERY_SECONDS = 20
+QUERY_SECONDS = 15
+QUEUE_SECONDS = 300
+LONGEST_WAIT = 10
 REST_SECONDS = 60
 RETRY_WAITS = (0.3, 1.0)
 # Requests at once, and seconds between their starts.
@@ -64,12 +66,10 @@ class _Provider:
         return rows
 
     def _ask_with_retries(self, query: Query) -> Rows:
-        deadline = Deadline(QUERY_SECONDS)
-
         def attempt() -> Rows:
-            with self._pace.turn(deadline):
+            with self._pace.turn(Deadline(QUEUE_SECONDS)):
                 self._refuse_if_resting()
-                return self._ask(query, deadline)
+                return self._ask(query, Deadline(QUERY_SECONDS))
 
         for wait in RETRY_WAITS:
             try:
@@ -78,7 +78,7 @@ class _Provider:
                 raise
             except RequestError as error:
                 wait = max(wait, error.retry_after if isinstance(error, BusyError) else 0)
-                if not deadline.allows(2 * wait):
+                if wait > LONGEST_WAIT:
                     raise
                 self._pace.pause(wait)
         return attempt()

@@ -33,7 +33,7 @@ class Request:
 
 
 class Server(ThreadingHTTPServer):
-    """`routes` maps a path to an Answer, a function of the Request, or a list used in turn (the last stays)."""
+    """`routes` maps a path to an Answer, a function of the Request, or a list of them to use in turn."""
 
     request_queue_size = 64
 
@@ -89,7 +89,12 @@ class _Handler(BaseHTTPRequestHandler):
         for piece in [answer.body] if is_whole else answer.body:
             self.wfile.write(piece)
 
-    do_POST = do_CONNECT = do_GET
+    do_POST = do_GET
+
+    def do_CONNECT(self):
+        """As a proxy it plays the far end too: the next request on the connection comes here."""
+        self.do_GET()
+        self.close_connection = False
 
     def log_message(self, *arguments):
         """Keep the tests' output quiet."""
