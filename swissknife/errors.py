@@ -35,3 +35,7 @@ class ContextOverflowError(ModelError):
 
 class BudgetError(SwissknifeError):
     """The run has reached a limit on steps, tokens, time or cost."""
+
+
+class StoppedError(SwissknifeError):
+    """The user stopped the run."""

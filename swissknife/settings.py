@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
@@ -78,6 +79,10 @@ class Settings(BaseSettings):
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @property
+    def own_server(self) -> bool:
+        return bool(self.openai_base_url) and urlsplit(self.openai_base_url).hostname != "api.openai.com"
 
 
 def load_settings(**chosen: Any) -> Settings:
