@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from tests.model_server import ModelServer
+
 KEYS = ("OPENAI_", "SERPER_", "TAVILY_", "SWISSKNIFE_")
 
 
@@ -13,3 +15,14 @@ def clean_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SWISSKNIFE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("SWISSKNIFE_RERANK", "false")
+
+
+@pytest.fixture
+def model(monkeypatch, tmp_path):
+    """A scripted model server that the environment points at. Reports go to a scratch folder."""
+    server = ModelServer()
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setattr("swissknife.models.client._RETRY_SECONDS", (0, 0, 0))
+    monkeypatch.chdir(tmp_path)
+    yield server
+    server.close()
