@@ -1,0 +1,1 @@
+"""The @tool wrappers, over one run's library, models and ledger."""

@@ -1,0 +1,73 @@
+"""The tools that search the web and fetch from it."""
+
+from typing import Any, cast, get_args
+
+from smolagents import Tool, tool
+
+from swissknife.errors import UsageError
+from swissknife.library.source import Failure, Source
+from swissknife.settings import Recency
+from swissknife.toolset.slips import texts
+from swissknife.toolset.views import best_passages, clip
+from swissknife.toolset.workspace import Workspace
+from swissknife.web.search import WebSearch
+
+_MOST_QUERIES = 8
+_MOST_URLS = 20
+_OPENING_CHARACTERS = 1_500
+
+
+def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
+    library = workspace.library
+
+    @tool
+    def search_web(
+        query: str | list[str], recency: str | None = None, domains: list[str] | None = None
+    ) -> list[dict[str, Any]]:
+        """Search the web. Returns [{"title", "url", "snippet"}]. A snippet cannot be cited: fetch the page.
+
+        Args:
+            query: One query or a list.
+            recency: Optional: "day", "week", "month" or "year".
+            domains: Optional: only these sites.
+        """
+        queries = texts(query)
+        if len(queries) > _MOST_QUERIES:
+            raise UsageError(f"Give at most {_MOST_QUERIES} queries at a time.")
+        if recency not in (None, *get_args(Recency)):
+            raise UsageError('recency is "day", "week", "month" or "year".')
+        results = search.search(queries, recency=cast("Recency | None", recency), domains=texts(domains))
+        if workspace.addresses:
+            workspace.addresses.find(result.url for result in results)
+        return [{"title": clip(r.title, 120), "url": r.url, "snippet": clip(r.snippet, 240)} for r in results]
+
+    @tool
+    def fetch(urls: str | list[str], query: str | None = None) -> list[dict[str, Any]]:
+        """Add web pages or PDFs to the sources. Returns [{"url", "source", "title", "pages", "passages":
+        [{"page", "text"}]}], with "error" where one failed.
+
+        Args:
+            urls: One address or a list.
+            query: What to look for, to choose the passages.
+        """
+        addresses = texts(urls)
+        if len(addresses) > _MOST_URLS:
+            raise UsageError(f"Fetch at most {_MOST_URLS} addresses at a time.")
+        return [
+            {"url": url, **describe(result, texts(query))}
+            for url, result in zip(addresses, workspace.fetch(addresses), strict=True)
+        ]
+
+    def describe(result: Source | Failure, queries: list[str]) -> dict[str, Any]:
+        if isinstance(result, Failure):
+            return {"source": None, "title": "", "pages": 0, "passages": [], "error": result.cause}
+        passages = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, result.id, 2)]
+        opening = [{"page": 1, "text": clip(library.text(result.id, 1), _OPENING_CHARACTERS)}]
+        return {
+            "source": result.id,
+            "title": result.title,
+            "pages": result.page_count,
+            "passages": passages or opening,
+        }
+
+    return [search_web, fetch]

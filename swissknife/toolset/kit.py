@@ -1,0 +1,91 @@
+"""Putting a tool set together, for our agents or for anyone's."""
+
+import math
+import sys
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from smolagents import Tool
+
+from swissknife.events import ignore
+from swissknife.folders import REPORTS, claim_folder, folder_name, keep_earlier_report
+from swissknife.library.library import Library
+from swissknife.models.budget import Budget
+from swissknife.models.choice import ModelChoice, choose_backends
+from swissknife.models.client import Client
+from swissknife.report.publish import About, publish
+from swissknife.report.review import Review
+from swissknife.toolset.browsing import web_tools
+from swissknife.toolset.looking import figure_tools
+from swissknife.toolset.reading import reading_tools
+from swissknife.toolset.slips import forgiving
+from swissknife.toolset.workspace import Workspace
+from swissknife.toolset.writing import ledger_tools, report_tool
+from swissknife.web.search import SearchFunction, WebSearch
+
+
+class Toolset(list[Tool]):
+    """A list of tools. Add the files that they should see to its `library`."""
+
+    library: Library
+
+
+def research_tools(workspace: Workspace, *more: Tool) -> list[Tool]:
+    web = web_tools(workspace, workspace.search) if workspace.search else []
+    every = [
+        *web,
+        *reading_tools(workspace.library),
+        *figure_tools(workspace),
+        *ledger_tools(workspace),
+        *more,
+    ]
+    return [forgiving(tool) for tool in every]
+
+
+def tools(
+    library: Library | None = None,
+    model: ModelChoice = None,
+    out: str | PathLike[str] | None = None,
+    web: bool = True,
+    check: bool = True,
+    search: SearchFunction | None = None,
+) -> Toolset:
+    """The tools, for a CodeAgent or a ToolCallingAgent of your own.
+
+    `model` looks at figures and gives second opinions. `out` is where write_report writes, and
+    `check=False` makes it a plain writer. `search` replaces the web search providers.
+    """
+    library = Library() if library is None else library
+    # The host decides how long its agent lives, so only a cost limit applies.
+    settings = library.settings.model_copy(update={"max_seconds": math.inf, "max_tokens": sys.maxsize})
+    small = None
+    if backends := choose_backends(model, settings):
+        small = Client(backends.small, Budget(settings), ignore, {})
+        small.budget.require_price(small.backend)
+    workspace = Workspace(library, small, WebSearch(settings, search) if web else None)
+    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None))
+    toolset = Toolset(research_tools(workspace, writer))
+    toolset.library = library
+    return toolset
+
+
+class _Publisher:
+    """Writes the documents on each save, since we never learn when the host's agent has finished."""
+
+    def __init__(self, workspace: Workspace, out: Path | None) -> None:
+        self._workspace = workspace
+        self._out = out
+        self._folder: Path | None = None
+        self._title = ""
+
+    def __call__(self, review: Review | None) -> dict[str, Any]:
+        workspace = self._workspace
+        title = workspace.draft.strip().partition("\n")[0]
+        if self._folder is None:
+            self._folder = claim_folder(self._out or REPORTS / folder_name(title))
+        elif title != self._title:
+            keep_earlier_report(self._folder)  # a new title is a new report, from the host's next run
+        self._title = title
+        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder, About())
+        return {"markdown": str(self._folder / "report.md"), "docx": str(self._folder / "report.docx")}

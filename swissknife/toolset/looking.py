@@ -1,0 +1,107 @@
+"""The tools that find figures and read them."""
+
+import re
+from typing import Any
+
+from smolagents import Tool, tool
+
+from swissknife.errors import BudgetError, ModelError, SourceError, UsageError
+from swissknife.library.source import Figure
+from swissknife.models.vision import Vision
+from swissknife.threads import in_parallel
+from swissknife.toolset.slips import page_numbers, text, texts
+from swissknife.toolset.views import clip
+from swissknife.toolset.workspace import Workspace
+
+_MOST_FIGURES = 8
+_MOST_POINTS = 60
+_PAGE = re.compile(r"\[?@?(?P<source>[^\s,]+?)(?:(?:,\s*|\s+|-)(?:p\.?|page)\s*(?P<page>\d+))?\]?")
+_FIGURE_ID = re.compile(r".+-p\d+-f\d+")
+
+
+def figure_tools(workspace: Workspace) -> list[Tool]:
+    library, vision = workspace.library, workspace.vision
+
+    @tool
+    def extract_figures(source: str, pages: list[int] | int | None = None) -> list[dict[str, Any]]:
+        """List charts and pictures. Returns [{"id", "page", "caption"}]. Embed one as ![caption](id).
+
+        Args:
+            source: A source's id.
+            pages: Where to look; all pages by default.
+        """
+        source = library.source(text(source) or "").id
+        wanted = [None] if pages is None else page_numbers(pages)
+        return [
+            {"id": figure.id, "page": figure.page, "caption": clip(figure.caption, 200)}
+            # Without analyze_figure, this is the only way to a chart's values.
+            | ({} if vision else _measure(workspace, figure))
+            for page in wanted
+            for figure in library.figures(source, page)
+        ]
+
+    if vision is None:
+        return [extract_figures]
+
+    @tool
+    def analyze_figure(figures: str | list[str], question: str) -> list[dict[str, Any]]:
+        """Look at figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A chart whose drawing
+        holds exact numbers also has "values" and "cite_values": prefer those.
+
+        Args:
+            figures: One or a list of: a figure's id, a page as "source, p. 5", or an image source's id.
+            question: What to find out.
+        """
+        names = texts(figures)
+        if len(names) > _MOST_FIGURES:
+            raise UsageError(f"Give at most {_MOST_FIGURES} figures at a time.")
+        return in_parallel(lambda name: _analyze(workspace, vision, name, str(question)), names)
+
+    return [extract_figures, analyze_figure]
+
+
+def _analyze(workspace: Workspace, vision: Vision, name: str, question: str) -> dict[str, Any]:
+    library = workspace.library
+    result: dict[str, Any] = {"figure": name, "answer": "", "cite_answer": ""}
+    try:
+        if _FIGURE_ID.fullmatch(name) and name not in (source.id for source in library.sources):
+            figure = library.figure(name)
+            result |= _measure(workspace, figure)
+            source, page, figure_id = figure.source, figure.page, name
+            answer = vision.ask(figure.image, question, figure.caption, figure.text)
+        else:
+            (source, page), figure_id = _page_named(workspace, name), None
+            answer = vision.ask(library.page_image(source, page), question, "", library.text(source, page))
+    except (BudgetError, ModelError, SourceError) as error:
+        return result | {"error": str(error)}
+    estimate = workspace.ledger.record_estimate(source, page, figure_id, answer)
+    workspace.save()
+    return result | {"answer": answer, "cite_answer": f"[@{estimate}]"}
+
+
+def _page_named(workspace: Workspace, name: str) -> tuple[str, int]:
+    named = _PAGE.fullmatch(name)
+    source = workspace.library.source(named["source"] if named else name)
+    if named and named["page"]:
+        return source.id, int(named["page"])
+    if source.page_count > 1:
+        raise SourceError(f'Name a page, as in "{source.id}, p. 1", or a figure from extract_figures.')
+    return source.id, 1
+
+
+def _measure(workspace: Workspace, figure: Figure) -> dict[str, Any]:
+    series = workspace.library.chart_data(figure.id)
+    if not series:
+        return {}
+    reading = workspace.ledger.record_chart(figure, series)
+    workspace.save()
+    values = [{"series": one.name, "points": _thinned(one.points)} for one in series]
+    return {"values": values, "cite_values": f"[@{reading}]"}
+
+
+def _thinned(points: list[tuple[str | float, float]]) -> list[list[str | float]]:
+    """A dense curve is shown by evenly spaced points, with its ends and extremes."""
+    last, order = len(points) - 1, range(len(points))
+    kept = {*order[:: len(points) // _MOST_POINTS + 1], last}
+    kept |= {min(order, key=lambda i: points[i][1]), max(order, key=lambda i: points[i][1])}
+    return [list(points[i]) for i in sorted(kept)]

@@ -1,0 +1,97 @@
+"""What one run's tools work on."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from swissknife.errors import UsageError
+from swissknife.library.library import Library
+from swissknife.library.source import Failure, Source
+from swissknife.models.client import Client
+from swissknife.models.messages import Message
+from swissknife.models.vision import Vision
+from swissknife.report.ledger import Ledger
+from swissknife.report.review import Reviewer
+from swissknife.web.search import WebSearch
+from swissknife.web.urls import canonical
+
+_URL = re.compile(r"https?://[^\s<>\"]+")
+
+
+@dataclass
+class Addresses:
+    """Where the agent may go. An address that it made up could carry private text out."""
+
+    given: dict[str, str] = field(default_factory=dict)  # by canonical form
+    found: dict[str, str] = field(default_factory=dict)
+
+    def give(self, text: str) -> None:
+        """Allows each address in the user's own words."""
+        for url in _URL.findall(text):
+            url = url.rstrip(".,;:!?'。，")
+            if url.count(")") > url.count("("):
+                url = url.rstrip(")")
+            self.given[canonical(url)] = url
+
+    def find(self, urls: Iterable[str]) -> None:
+        self.found.update({canonical(url): url for url in urls})
+
+
+class Workspace:
+    def __init__(
+        self,
+        library: Library,
+        small: Client | None,
+        search: WebSearch | None,
+        addresses: Addresses | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        """`addresses` limits what may be fetched. `folder` is where a resumed run will look for state."""
+        self.library = library
+        self.ledger = Ledger(library)
+        self.reviewer = Reviewer(library, self.ledger, partial(_second_opinion, small) if small else None)
+        self.vision = Vision(small) if small else None
+        self.search = search
+        self.addresses = addresses
+        self.draft = ""
+        self._folder = folder
+
+    def save(self) -> None:
+        if self._folder:
+            self.library.save(self._folder)
+            self.ledger.save(self._folder)
+
+    def edit_draft(self, edits: Mapping[str, str]) -> list[str]:
+        """Replaces each old text by its new one, and returns those that the draft does not have."""
+        if not self.draft:
+            raise UsageError("There is no draft to edit. Call write_report(markdown) first.")
+        absent = []
+        for old, new in edits.items():
+            if not old or old not in self.draft:
+                absent.append(old)
+            else:
+                self.draft = self.draft.replace(old, new)
+        return absent
+
+    def fetch(self, urls: list[str]) -> list[Source | Failure]:
+        """One result for each address, in order."""
+        if self.addresses is None:
+            return self.library.fetch(urls)
+        held = {source.url for source in self.library.sources if source.url}
+        known = {canonical(url): url for url in sorted(self.library.links() | held)} | self.addresses.found
+        known |= self.addresses.given
+        # The address as it was first seen is fetched, since the agent could hide text in what
+        # the canonical form leaves out.
+        allowed = {url: known[canonical(url)] for url in urls if canonical(url) in known}
+        given = [url for url in allowed.values() if url in self.addresses.given.values()]
+        self.library.add_all(given)  # trusts their hosts, as the user named them
+        fetched = dict(zip(allowed, self.library.fetch(list(allowed.values())), strict=True))
+        self.save()
+        refusal = "was not fetched: use an address from the user, from search_web, or linked in a source."
+        return [fetched.get(url) or Failure(url, f"{url[:200]} {refusal}") for url in urls]
+
+
+def _second_opinion(small: Client, prompt: str) -> str:
+    return small.answer("check", Message("user", prompt))
