@@ -1,0 +1,77 @@
+"""The first message: the question, the sources and their best passages, so that no step goes on listing."""
+
+from dataclasses import replace
+from datetime import date
+
+from swissknife.agent.context import Context
+from swissknife.agent.prompts import render
+from swissknife.errors import SourceError
+from swissknife.library.library import Library
+from swissknife.library.source import Passage, Source
+from swissknife.report.question import split_question
+from swissknife.toolset.views import best_passages, clip, outline
+
+_LISTED_SOURCES = 60
+_OUTLINE_CHARACTERS = 900  # shared between the sources
+_EARLIER_CHARACTERS = 8_000
+_MOST_PASSAGES = 6
+_FEW_SOURCES = 6
+_SHORT_SOURCE_PAGES = 40
+_LISTED_FIGURES = 10
+
+
+def briefing(context: Context, queries: list[str] | None = None, part: str = "") -> str:
+    """`part` is the share of the question that this agent has, if not all of it."""
+    library, earlier = context.workspace.library, context.earlier
+    sources = library.sources
+    lines = [_describe(source, _OUTLINE_CHARACTERS // len(sources)) for source in sources[:_LISTED_SOURCES]]
+    if len(sources) > _LISTED_SOURCES:
+        lines.append(f"and {len(sources) - _LISTED_SOURCES} more, which search_documents also covers")
+    queries = queries or [piece.query for piece in split_question(context.question)]
+    passages = _passages(library, queries, min(_MOST_PASSAGES, len(queries) + 2))
+    return render(
+        "briefing",
+        question=context.question,
+        part=part,
+        today=date.today(),
+        earlier=earlier and replace(earlier, draft=clip(earlier.draft, _EARLIER_CHARACTERS)),
+        sources=lines,
+        failures=[clip(failure.cause, 200) for failure in library.failures[:10]],
+        figures=_figures(library, passages),
+        passages=passages,
+    )
+
+
+def _describe(source: Source, outline_characters: int) -> str:
+    line = f'{source.id}: "{clip(source.title, 100)}", {source.page_count} pages'
+    if source.kind == "image":
+        line += ", an image"
+    if outline_characters >= 100 and source.outline:
+        line += f". Outline: {outline(source, outline_characters)}"
+    return line
+
+
+def _passages(library: Library, queries: list[str], count: int) -> list[Passage]:
+    """The best overall, and the best of each source that they leave out, so that no upload is ignored."""
+    passages = best_passages(library, queries, None, count)[:count]
+    if len(library.sources) <= _FEW_SOURCES:
+        for source in library.sources:
+            if all(passage.source != source.id for passage in passages):
+                passages += library.search(" ".join(queries), k=1, source=source.id)
+    return passages
+
+
+def _figures(library: Library, passages: list[Passage]) -> list[str]:
+    """Captioned figures: all those of a short source, and in a long one those beside the passages."""
+    places = dict.fromkeys(
+        (p.source, None if library.source(p.source).page_count <= _SHORT_SOURCE_PAGES else p.page)
+        for p in passages
+    )
+    try:
+        figures = [f for source, page in places for f in library.figures(source, page) if f.caption]
+    except SourceError:
+        return []  # the agent meets the same error, with its cause, if it asks for the figures
+    pages = {(passage.source, passage.page) for passage in passages}
+    figures.sort(key=lambda figure: (figure.source, figure.page) not in pages)
+    lines = [f"{figure.id}: {clip(' '.join(figure.caption.split()), 130)}" for figure in figures]
+    return lines[:_LISTED_FIGURES] + ["and more: see extract_figures"] * (len(lines) > _LISTED_FIGURES)
