@@ -4,14 +4,33 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from swissknife.agent.team.roles import Role as Role
+    from swissknife.agent.team.roles import Team as Team
+    from swissknife.documents.charts import Series as Series
     from swissknife.errors import SwissknifeError as SwissknifeError
+    from swissknife.events import Event as Event
+    from swissknife.library.library import Library as Library
+    from swissknife.library.source import Figure as Figure
+    from swissknife.library.source import Passage as Passage
+    from swissknife.library.source import Source as Source
+    from swissknife.report.check import Verdict as Verdict
+    from swissknife.report.check import check_claim as check_claim
+    from swissknife.report.docx import markdown_to_docx as markdown_to_docx
+    from swissknife.run import Report as Report
+    from swissknife.run import follow_up as follow_up
+    from swissknife.run import research as research
+    from swissknife.run import resume as resume
+    from swissknife.toolset.kit import tools as tools
 
 # Loaded on first use, so that `import swissknife` and `--help` are instant.
 _HOMES = {
     "research": "run",
     "resume": "run",
+    "follow_up": "run",
     "Report": "run",
-    "tools": "toolset",
+    "Team": "agent.team.roles",
+    "Role": "agent.team.roles",
+    "tools": "toolset.kit",
     "Library": "library.library",
     "Source": "library.source",
     "Passage": "library.source",

@@ -1,0 +1,60 @@
+"""What a run was asked to do. It opens the trace, so that another process can take the run up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from swissknife.agent.context import Earlier
+from swissknife.agent.team.roles import Team
+from swissknife.events import Event
+from swissknife.library import inputs
+from swissknife.models.choice import Backends
+from swissknife.settings import Settings
+from swissknife.trace import FORMAT
+
+Location = str | PathLike[str]
+
+# Keys and addresses of servers come from the environment each time, and are never stored.
+_STORED_SETTINGS = {
+    *("small_model", "context_tokens", "max_steps", "max_tokens", "max_seconds", "max_cost"),
+    *("search_region", "search_recency", "search_domains"),
+}
+
+
+@dataclass(frozen=True)
+class Job:
+    question: str
+    files: tuple[str, ...]
+    web: bool
+    team: Team | None = None
+    template: str | None = None
+    earlier: Earlier | None = None
+    # Filled in once the run has its model.
+    model: str | None = None
+    model_home: str | None = None
+    settings: dict[str, Any] | None = None
+
+    def using(self, backends: Backends | None, settings: Settings) -> Self:
+        stored = settings.model_dump(mode="json", include=_STORED_SETTINGS, exclude_defaults=True)
+        name, home = (backends.main.name, backends.main.home) if backends else (None, None)
+        return replace(self, model=name, model_home=home, settings=stored)
+
+    def as_event(self, folder: Path) -> Event:
+        team, earlier = self.team and self.team.model_dump(), self.earlier and vars(self.earlier)
+        job = vars(self) | {"team": team, "earlier": earlier}
+        return Event("started", self.question, {"format": FORMAT, "folder": str(folder), "job": job})
+
+    @classmethod
+    def from_events(cls, events: list[Event]) -> Self:
+        """The job as it was last started, since a resume may have raised a limit."""
+        job = [event for event in events if event.kind == "started"][-1].data["job"]
+        team, earlier = job["team"] and Team(**job["team"]), job["earlier"] and Earlier(**job["earlier"])
+        return cls(**job | {"files": tuple(job["files"]), "team": team, "earlier": earlier})
+
+
+def locate(files: Location | Iterable[Location] | None) -> tuple[str, ...]:
+    """Absolute paths and addresses. A mistyped path stops the run here, before anything is spent."""
+    given = [files] if isinstance(files, str | PathLike) else files or ()
+    return tuple(str(inputs.locate(item)) for item in given)
