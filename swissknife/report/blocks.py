@@ -112,8 +112,8 @@ class Draft:
             self._add_block("header" if "thead" in inside else "row", token.map[0], row.rstrip())
         elif token.type == "inline" and "table" not in inside:
             kinds: dict[str, BlockKind] = {"heading": "heading", "blockquote": "quote", "list_item": "item"}
-            kind = next((kind for name, kind in kinds.items() if name in inside), "paragraph")
-            self._add_block(kind, token.map[0], token.content)
+            named = [kind for name, kind in kinds.items() if name in inside]
+            self._add_block(named[0] if named else "paragraph", token.map[0], token.content)
 
     def _is_referred_to(self, label: str) -> bool:
         """A footnote that nothing refers to is shown in the body, so it is read as any paragraph."""

@@ -112,19 +112,16 @@ def _marked_span(draft: Draft, statement: Statement, claim: Claim) -> tuple[int,
 def _figure(
     draft: Draft, image: Image, group: Group, statement: Statement, flagged: Claim | None
 ) -> list[Edit]:
-    """A figure is a paragraph of its own, so one inside a list, a table or a heading moves to just after it."""
-    figure = ["\n\n", Picture(image.target, image.caption, statement.own, flagged), "\n\n"]
-    pieces: list[Piece] = [*figure]
+    """A figure is a paragraph of its own, so one inside a list, a table or a heading moves after it."""
+    pieces: list[Piece] = ["\n\n", Picture(image.target, image.caption, statement.own, flagged), "\n\n"]
     if group.blocks[0].kind == "paragraph":
-        spaces = len(draft.text[statement.end : group.end]) - len(
-            draft.text[statement.end : group.end].lstrip()
-        )
-        return [(statement.start, statement.end + spaces, pieces)]
+        rest = draft.text[statement.end : group.end]
+        return [(statement.start, group.end - len(rest.lstrip()), pieces)]
     return [(statement.start, statement.end, ()), (group.end, group.end, pieces)]
 
 
 def _without_bibliography(draft: Draft, dropped: list[Statement]) -> Iterator[Edit]:
-    """Removes the entries that the real list of sources repeats, and their heading if nothing else is under it."""
+    """Removes entries that the real list of sources repeats, and their heading if nothing is left."""
     starts = {statement.start for statement in dropped}
     heading: Group | None = None
     for group, following in zip(draft.groups, [*draft.groups[1:], None], strict=False):

@@ -60,7 +60,7 @@ def _assemble(
         for page in (page for page in pages if page in positions):
             title = shorten(library.source(page.source).title, 60)
             name = wording.BOOKMARK.format(number=number, title=title, page=page.number)
-            writer.add_outline_item(name, positions[page] - 1)
+            writer.add_outline_item(title=name, page_number=positions[page] - 1)
     writer.page_mode = "/UseOutlines"
     writer.write(content := BytesIO())
     return content.getvalue()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from swissknife.report.check import Fact, facts
+from swissknife.report.citations import Citation
 from swissknife.report.claims import Claim
 from swissknife.report.entries import format_number
 from swissknife.report.support import Records
@@ -42,14 +43,14 @@ def _describe(claim: Claim, records: Records) -> str:
     if verdict.status == "weak" and verdict.quote:
         advice.append(f'The source has: "{shorten(verdict.quote, 200)}"')
     absent = [fact for text in verdict.missing for fact in facts(text)[:1]]
-    advice += [where(records, fact, claim.text) for fact in absent[:_FACTS_LOCATED]]
+    advice += [where(records, fact, claim.text, claim.citations) for fact in absent[:_FACTS_LOCATED]]
     return f"{verdict.status}{start_only}: {claim.text[:_MAX_CLAIM]}\n   {' '.join(advice)}"
 
 
-def where(records: Records, fact: Fact | float, words: str) -> str:
+def where(records: Records, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> str:
     """A sentence on where a fact does occur."""
     written = shorten(fact.text, 60) if isinstance(fact, Fact) else format_number(fact)
-    if places := records.locate(fact, words):
+    if places := records.locate(fact, words, cited):
         return f"{written} occurs in {', '.join(f'[@{place}]' for place in places)}."
     if isinstance(fact, Fact) and fact.kind != "number":
         return f"{written} was not found elsewhere either."

@@ -126,7 +126,7 @@ def _check_constants(tree: ast.expr) -> None:
     for parent, constant in constants:
         if not _is_conventional(parent, constant):
             raise UsageError(
-                f"{ast.unparse(constant)} in the formula has no source. Pass it in inputs, with its citation. "
+                f"{ast.unparse(constant)} in the formula has no source. Pass it in inputs, with a citation. "
                 "Only small counts and factors such as 12, 100, 365 or 1000 need none."
             )
     if len(constants) > _MAX_CONSTANTS + 2 * len(_inputs(tree)):

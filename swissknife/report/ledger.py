@@ -179,7 +179,18 @@ def _check_input(records: Records, name: str, value: float, written: str, label:
             if holds(evidence.text, value):
                 if not evidence.page:
                     return Input(name, value, citation, "")
-                quote = check_against(f"{name.replace('_', ' ')} {shown}", [evidence.text])[1][0]
+                quote = _quote(evidence.text, value, words)
                 return Input(name, value, Citation(evidence.page.source, (evidence.page.number,)), quote)
     cited = "; ".join(map(str, citations))
-    raise UsageError(f"The input {name} = {shown} is not in {cited}. {where(records, value, words)}")
+    raise UsageError(
+        f"The input {name} = {shown} is not in {cited}. {where(records, value, words, citations)}"
+    )
+
+
+def _quote(page: str, value: float, words: str) -> str:
+    """The sentence or row that holds a value, which came with no unit and so is looked up as printed."""
+    ending = format_number(abs(value)).strip("0,.")[-1:]
+    printed = (fact for line in page.splitlines() if ending in line for fact in numbers_in(line))
+    written = next((fact.text for fact in printed if holds(fact.text, value)), format_number(value))
+    quote = check_against(f"{words} {written}", [page])[1][0]
+    return quote if holds(quote, value) else ""

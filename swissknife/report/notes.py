@@ -94,7 +94,8 @@ class Notes:
                 quote = _quote(note.quotes[page], note.words)
                 yield f"{self._place(page.source, (page.number,))}{closest}: “{quote}”"
         else:
-            yield f"{self._place(citation.source, citation.pages or tuple(page.number for page in pages))}."
+            place = self._place(citation.source, citation.pages or tuple(page.number for page in pages))
+            yield f"{place}: {wording.NOT_THERE}." if note.status == "missing" else f"{place}."
 
     def _calculation(self, entry: Calculation) -> str:
         by_origin: dict[Citation, list[str]] = {}

@@ -40,7 +40,7 @@ def draw(plot: Plot) -> bytes:
     value_axis.grid(color="#E3E3E3", linewidth=0.7)
     if sideways:
         axes.invert_yaxis()
-    axes.margins(**{"x" if sideways else "y": 0.12})
+    (axes.set_xmargin if sideways else axes.set_ymargin)(0.12)
     axes.set_axisbelow(True)
     axes.tick_params(length=0, labelsize=9)
     axes.spines[["top", "right", "bottom" if sideways else "left"]].set_visible(False)

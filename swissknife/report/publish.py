@@ -100,7 +100,8 @@ def _place(
         yield _Figure(picture.address, caption, Note(citations), piece.flagged)
     else:
         words = escape(f"[{wording.NO_FIGURE}: {shorten(piece.id, 100)}]") + f" {piece.caption}".rstrip()
-        yield from [Flag(), words, Flag(piece.flagged)] if piece.flagged else [words]
+        marked: list[_Placed] = [Flag(), words, Flag(piece.flagged)]
+        yield from marked if piece.flagged else [words]
         yield from [Note(piece.citations)] if piece.citations else []
 
 

@@ -17,6 +17,7 @@ from swissknife.report.opinion import SecondOpinions, describe_case
 from swissknife.report.statements import Statement, read_statements
 from swissknife.report.support import Page, Records, numbers_in, plot_rows
 from swissknife.report.typed import repeats_source_list, typed_source
+from swissknife.report.words import shorten
 
 if TYPE_CHECKING:
     from swissknife.library.library import Library
@@ -118,12 +119,12 @@ def _against(statement: Statement, citations: tuple[Citation, ...], records: Rec
 
 
 def _verbatim(statement: Statement, citations: tuple[Citation, ...], records: Records) -> _Finding | None:
+    """Saves the full check for a quotation that differs from its page in white space alone."""
     words = statement.words.strip("… ")
-    if not any(map(records.problem, citations)):
-        for evidence in records.evidence(citations):
-            if evidence.page and f" {words} " in f" {' '.join(evidence.text.split())} ":
-                verdict = Verdict("found", words, "Found in the source, word for word.")
-                return _Finding(statement, citations, verdict, {evidence.page: words})
+    for evidence in [] if any(map(records.problem, citations)) else records.evidence(citations):
+        if evidence.page and f" {words} " in f" {' '.join(evidence.text.split())} ":
+            verdict = Verdict("found", words, "Found in the source, word for word.")
+            return _Finding(statement, citations, verdict, {evidence.page: words})
     return None
 
 
@@ -140,7 +141,7 @@ def _check_figure(statement: Statement, records: Records) -> list[_Finding]:
         try:
             figure = records.library.figure(statement.figure)
         except SourceError:
-            reason = f'There is no figure "{statement.figure}". Only a listed figure or a plot can be embedded, by its id.'
+            reason = f'"{shorten(statement.figure, 80)}" is not the id of a figure or a plot.'
             return [_Finding(statement, statement.own, Verdict("missing", "", reason))]
         shown = Citation(figure.source, (figure.page,))
     citations = tuple(dict.fromkeys((shown, *statement.own)))

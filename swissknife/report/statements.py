@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Literal
 
 from swissknife.report.blocks import Block, Draft, Group, Image, cell_spans, links, plain
@@ -42,31 +43,38 @@ class Statement:
 
 
 def read_statements(draft: Draft) -> list[Statement]:
-    groups = [[s for block in group.blocks for s in _split(draft, group, block)] for group in draft.groups]
     kinds = [group.blocks[0].kind for group in draft.groups]
+    groups = [[s for block in group.blocks for s in _split(draft, group, block)] for group in draft.groups]
+    credited = {
+        index
+        for index, (kind, following) in enumerate(pairwise(kinds))
+        if kind in ("header", "item", "quote") and following == "paragraph" and _is_credit(groups[index + 1])
+    }
     statements: list[Statement] = []
     heading: list[Statement] = []
-    for index, group in enumerate(groups):
-        if kinds[index] == "heading":
-            heading = group[:1]
-        elif heading and _is_bibliography(heading[0]):
-            if kinds[index] == "item" and not _cites_pages(group):
-                group = [_as_reference(draft, block) for block in draft.groups[index].blocks]
-        lead_in = groups[index - 1][-1:] if index and kinds[index - 1] != "header" else []
-        credit = groups[index + 1] if kinds[index + 1 : index + 2] == ["paragraph"] else []
-        credit = credit if credit and _is_credit(credit[0]) else []
-        if kinds[index] == "header":
-            around = lead_in + credit + heading + group[:1]
+    for index, (kind, group) in enumerate(zip(kinds, groups, strict=True)):
+        follows_prose = index and kinds[index - 1] == "paragraph" and index - 2 not in credited
+        lead_in = groups[index - 1][-1:] if follows_prose else []
+        credit = groups[index + 1] if index in credited else []
+        if kind == "heading":
+            heading = group[-1:]
+        elif kind == "header":
+            around = lead_in + credit + heading + [s for s in group if s.kind == "heading"]
             group = [_covered(s, around, always=True) if s.kind == "row" else s for s in group]
-        elif kinds[index] in ("item", "quote"):
-            around = [s for s in lead_in if s.kind == "label" or s.words.endswith((":", "："))]
-            group = _cover_list(group, around + credit + heading)
-        elif kinds[index] == "paragraph":
-            if index and kinds[index - 1] in ("header", "item", "quote") and group and _is_credit(group[0]):
-                group = [replace(s, kind="label") if s.kind == "sentence" else s for s in group]
-            group = [_covered(s, heading) for s in group]
+        elif kind == "paragraph":
+            group = [_covered(_as_label(s) if index - 1 in credited else s, heading) for s in group]
+        elif kind == "item" and heading and _is_bibliography(heading[0]) and not _cites_pages(group):
+            blocks = draft.groups[index].blocks
+            group = [_statement(draft, block, "reference", block.start, block.end) for block in blocks]
+            group += [s for s in groups[index] if s.kind == "figure"]
+        else:
+            group = _cover_list(group, [s for s in lead_in if s.kind == "label"] + credit + heading)
         statements += group
     return statements
+
+
+def _as_label(statement: Statement) -> Statement:
+    return replace(statement, kind="label") if statement.kind == "sentence" else statement
 
 
 def _cites_pages(group: list[Statement]) -> bool:
@@ -78,21 +86,24 @@ def _is_bibliography(heading: Statement) -> bool:
     return heading.words.casefold().strip("0123456789.:： ") in BIBLIOGRAPHY_HEADINGS
 
 
-def _is_credit(statement: Statement) -> bool:
-    short = len(statement.prose.split()) <= _LABEL_WORDS
-    return statement.kind != "figure" and (
-        not statement.prose.strip(" .。") or (short and bool(_CREDIT.match(statement.prose)))
-    )
+def _is_credit(paragraph: list[Statement]) -> bool:
+    """As in "Source: ...", "— the chairman", or a citation by itself."""
+    if not paragraph or paragraph[0].kind == "figure":
+        return False
+    words = paragraph[0].prose
+    introduces = words.endswith((":", "：")) and not paragraph[0].markers
+    is_labelled = len(words.split()) <= _LABEL_WORDS and bool(_CREDIT.match(words)) and not introduces
+    return is_labelled or not re.search(r"\w", words)
 
 
 def _cover_list(group: list[Statement], around: list[Statement]) -> list[Statement]:
-    """An item that ends in a colon covers those after it, and a quotation's attribution covers it."""
-    if group and group[0].kind == "quote" and len(group) > 1 and _is_credit(group[-1]):
+    """An item that ends in a colon covers those after it, and a quotation's last citation all of it."""
+    if len(group) > 1 and group[0].kind == "quote" and _is_credit(group[-1:]):
         group = [*group[:-1], replace(group[-1], kind="label")]
-        around = [*around, group[-1]]
-    elif group and group[-1].kind == "quote":
-        around = [*around, group[-1]]
-    covered, opener = [], []
+    if group and group[0].kind == "quote":
+        around = [*around, replace(group[-1], words="")]
+    covered: list[Statement] = []
+    opener: list[Statement] = []
     for statement in group:
         covered.append(_covered(statement, around + opener))
         if statement.kind == "label":
@@ -135,10 +146,6 @@ def _statement(draft: Draft, block: Block, kind: Kind, start: int, end: int) -> 
         kind = "label"
     prose, in_table = plain(markdown, code=False), block.kind in ("header", "row")
     return Statement(kind, start, end, words, prose, markers, links=tuple(links(markdown)), in_table=in_table)
-
-
-def _as_reference(draft: Draft, block: Block) -> Statement:
-    return _statement(draft, block, "reference", block.start, block.end)
 
 
 def _quotation(draft: Draft, block: Block) -> Iterator[Statement]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _PAGES_TRIED = 12
 _PLACES_NAMED = 3
+_NEAR = 3  # pages
 
 
 class Page(NamedTuple):
@@ -90,8 +91,8 @@ class Records:
         verdict, quotes = check_against(words, texts, context=context, known=known)
         return verdict, {item.page: q for item, q in zip(evidence, quotes, strict=True) if item.page and q}
 
-    def locate(self, fact: Fact | float, words: str) -> list[Citation]:
-        """Where a fact does occur: the pages that share most of `words` come first."""
+    def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:
+        """Where a fact does occur. Pages near those cited, or that share most of `words`, come first."""
         written = fact.text if isinstance(fact, Fact) else format_number(fact)
         is_quotation = isinstance(fact, Fact) and fact.kind == "quotation"
         # The last digit may be rounded, so only those before it must be printed.
@@ -103,8 +104,15 @@ class Records:
             for number in range(1, source.page_count + 1):
                 text = self.library.text(source.id, number).casefold()
                 if printed.search(text):
-                    score = sum(term in text for term in wanted) + len(wanted) * (written.casefold() in text)
-                    ranked.append((-score, Page(source.id, number)))
+                    score = sum(term in text for term in wanted) + (1 + len(wanted)) * (
+                        written.casefold() in text
+                    )
+                    near = any(
+                        c.source == source.id and abs(n - number) <= _NEAR for c in cited for n in c.pages
+                    )
+                    label = self.library.label(source.id, number)
+                    as_printed = any(c.source == source.id and label in map(str, c.pages) for c in cited)
+                    ranked.append((-score * (1 + near + as_printed), Page(source.id, number)))
         tried = [page for _, page in sorted(ranked)[:_PAGES_TRIED]]
         places = [Citation(e.id) for e in self.entries.values() if _entry_holds(e, fact)]
         places += [Citation(p.source, (p.number,)) for p in tried if holds(self.library.text(*p), fact)]

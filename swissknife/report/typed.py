@@ -16,7 +16,8 @@ def typed_source(statement: Statement, records: Records) -> str:
     if statement.kind == "reference":
         return "This entry is not among the sources that were read. The list of sources is added for you."
     if not statement.citations and (
-        any(marker.typed_note for marker in statement.markers) or _NUMBERED.search(statement.prose)
+        any(marker.typed_note for marker in statement.markers)
+        or (statement.kind != "heading" and _NUMBERED.search(statement.prose))
     ):
         return "A typed footnote is not a citation, so this was not checked against any source."
     cited = [evidence.text for evidence in records.evidence(statement.citations)] if statement.links else []

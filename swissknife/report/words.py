@@ -2,30 +2,11 @@
 
 import re
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]+)|[^\W\d_{_UNSPACED}]+|\d+")
-_STEM = 6
-_FUNCTION_WORDS = frozenset(
-    re.findall(
-        r"\w+",
-        """a about after all also an and any are as at be been before between both but by can could did do
-        does each for from had has have how i if in into is it its many me much not of on or our over s should
-        so than that the their them there these they this those to under us was we were what when where which
-        who whom why will with would you your
-        brief compare describe explain give include list please show summarise summarize tell using write""",
-    )
-)
+from swissknife.library.search.words import content_words, stems
 
 
 def terms(text: str) -> set[str]:
-    """Lower-case word stems without function words. Scripts without spaces give pairs of characters."""
-    found = set()
-    for word in _WORD.finditer(text.casefold()):
-        if word["unspaced"]:
-            found |= {word[0][i : i + 2] for i in range(max(1, len(word[0]) - 1))}
-        elif word[0] not in _FUNCTION_WORDS:
-            found.add(word[0][:_STEM].removesuffix("s") if len(word[0]) > 3 else word[0])
-    return found
+    return set(stems(content_words(text)))
 
 
 def shorten(text: str, limit: int) -> str:
