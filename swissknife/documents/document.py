@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 MAX_MEGABYTES = 500
+MAX_TEXT_MEGABYTES = 50  # of text, CSV or HTML: more than fits on the most pages
 MAX_PAGES = 10_000
 MAX_PAGE_INCHES = 200  # the PDF standard's own limit
 MAX_MEGAPIXELS = 150

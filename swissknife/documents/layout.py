@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from swissknife.documents import forms, tables
-from swissknife.documents.pdf import clean
+from swissknife.documents.characters import clean
 
 if TYPE_CHECKING:
     import pymupdf
@@ -21,7 +21,7 @@ _DISTINCTIVE = 8  # letters: a shorter line can turn up inside other words by ch
 
 def page_markdown(document: pymupdf.Document, index: int) -> str:
     import pymupdf
-    from pymupdf4llm.helpers.document_layout import parse_document
+    from pymupdf4llm.helpers.document_layout import parse_document  # type: ignore[import-untyped]
 
     page = document[index]
     plain = clean(page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP))
@@ -31,8 +31,7 @@ def page_markdown(document: pymupdf.Document, index: int) -> str:
     found = [box.table for box in parsed.pages[0].boxes if box.table and box.table["cells"]]
     runs = tables.phrases(document[index]) if found else []
     for table in found:
-        rows = tables.fill(table["cells"], runs)
-        table["markdown"] = tables.to_markdown(rows) if rows else ""
+        table["markdown"] = tables.to_markdown(tables.fill(table["cells"], runs))
     markdown = clean(_NOISE.sub("", str(parsed.to_markdown()))).replace("<br>", "\n")
     markdown = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in markdown.split("\n")))
     return "\n\n".join(filter(None, [with_lost_text(markdown, plain), typed]))

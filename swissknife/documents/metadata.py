@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     import pymupdf
 
 _JUNK_TITLE = re.compile(
-    r"""^microsoft\ \w+\ -\  | ^adobe\ \w+\ pdf$ | ^\S{,2}$ | \.[a-z]{3,4}$ | ^[a-z]:\\ | ^\S*[_/\\]\S*$ | ^[\W\d_]*$ | ^\S*\d{4}\S*$
+    r"""^microsoft\ \w+\ -\  | ^adobe\ \w+\ pdf$ | ^\S{,2}$
+    | \.[a-z]{3,4}$ | ^[a-z]:\\ | ^\S*[_/\\]\S*$ | ^[\W\d_]*$ | ^\S*\d{4}\S*$
     | ^\W*(untitled|unknown|unspecified|no\ title|title|none|(powerpoint\ )?presentation|slide|document|layout
     |book|sheet|print|scan(ned)?|image)(\ document|\ image)?[\W\d]*$""",
     re.I | re.X,

@@ -41,6 +41,8 @@ def recognise(document: pymupdf.Document, index: int) -> Page:
     if picture.min() == picture.max():
         return Page("")
     lines, found = _read_lines(picture)
+    if all(len(line.text) == 1 for line in lines):  # shapes in a picture that resemble a letter
+        lines = []
     # Rows of print that come out as noise are in a script or a state that the model cannot read.
     return Page(arrange(lines), unread=found >= 3 and len(lines) < found / 2)
 

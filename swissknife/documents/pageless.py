@@ -1,11 +1,12 @@
 """Office documents, spreadsheets, web pages and text: converted to Markdown and cut into parts."""
 
 import re
-import unicodedata
 
 from swissknife.documents import parts
+from swissknife.documents.characters import clean
 from swissknife.documents.document import MAX_PAGES, Document, Page
 from swissknife.documents.formats import Format
+from swissknife.documents.sheets import tidy_tables
 from swissknife.errors import SourceError
 
 
@@ -24,11 +25,11 @@ def read_pageless(
         markdown, links = article.markdown, article.links
         document = Document(0, [], article.title or "", article.author or "", article.date or "")
     elif format in ("office", "csv"):
-        markdown = _convert(name, content, format)
+        markdown = tidy_tables(_convert(name, content, format))
     else:
         markdown = _decode(name, content)
 
-    texts = parts.split(unicodedata.normalize("NFC", re.sub(r"\r\n?|\f", "\n", markdown)))
+    texts = parts.split(clean(re.sub(r"\r\n?|[\f\v\x85]", "\n", markdown)))
     if not texts[0]:
         raise SourceError(f"{name} holds no text. If it holds pictures of text, save it as a PDF.")
     if len(texts) > MAX_PAGES:
@@ -46,7 +47,9 @@ def _convert(name: str, content: bytes, format: Format) -> str:
     import anydoc
 
     try:
-        return anydoc.to_markdown_bytes(content, "csv" if format == "csv" else None)
+        if format == "csv":
+            return anydoc.to_markdown_bytes(_decode(name, content).encode(), "csv")
+        return anydoc.to_markdown_bytes(content)
     except anydoc.EncryptedError:
         raise SourceError(f"{name} is protected by a password. Save a copy without one.") from None
     except anydoc.ResourceLimitError as error:
@@ -59,9 +62,12 @@ def _convert(name: str, content: bytes, format: Format) -> str:
 
 
 def _decode(name: str, content: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    best = from_bytes(content).best()
-    if best is None:
+    era = chardet.EncodingEra.MODERN_WEB
+    encoding = chardet.detect(content, encoding_era=era, prefer_superset=True, max_bytes=len(content))[
+        "encoding"
+    ]
+    if encoding is None:
         raise SourceError(f"{name} is not text in any known encoding. Save it as UTF-8.")
-    return str(best)
+    return content.decode(encoding, "replace")

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 PART_CHARACTERS = 4000  # about a printed page
 
+_LONGEST_HEADING = 200
 _HEADING = re.compile(r"(#{1,6}) +(\S.*)")
-_FENCE = re.compile(r" {0,3}(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 _BREAKS = ("\n", ". ", "。", " ")
 
@@ -33,7 +34,7 @@ def split(markdown: str) -> list[str]:
 def headings(parts: list[str]) -> list[tuple[int, str, int]]:
     """Each heading's level, words and part."""
     return [
-        (len(match[1]), match[2].strip("#*_ "), number)
+        (len(match[1]), match[2].strip("#*_ ")[:_LONGEST_HEADING], number)
         for number, part in enumerate(parts, 1)
         for block in _blocks(part)
         if (match := _HEADING.fullmatch(block))

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from swissknife.documents import forms, metadata, scans
+from swissknife.documents.characters import clean
 from swissknife.documents.document import MAX_PAGE_INCHES, MAX_PAGES, Document, Page
 from swissknife.errors import SourceError
 
@@ -17,10 +16,6 @@ if TYPE_CHECKING:
     import pymupdf
 
 T = TypeVar("T")
-
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
-# Ligatures and Arabic letter shapes are ways to draw letters; nobody types them into a search.
-_PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdcf\ufe70-\ufefc]+")
 
 
 @dataclass(frozen=True)
@@ -112,11 +107,6 @@ def _read_page(page: pymupdf.Page, name: str) -> Page:
         needs_ocr=needs_ocr,
         unread=broken and not text and not needs_ocr,
     )
-
-
-def clean(text: str) -> str:
-    text = _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", text).replace("\xa0", " ")).strip()
 
 
 def single_page(document: pymupdf.Document, index: int) -> bytes:

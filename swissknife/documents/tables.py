@@ -14,12 +14,16 @@ if TYPE_CHECKING:
     import pymupdf
 
 _SPACE = 0.45  # of a line's height: a wider gap separates cells, not words
+_THOUSANDS_SPACE = 0.3
+_SPACED_THOUSANDS = re.compile(r"\W*\d{1,3} \d{3}([.,]\d+)?\W*")
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*")
 _SYMBOLS = {"$", "€", "£", "¥"}
 
 
 def to_markdown(rows: Sequence[Sequence[str]]) -> str:
-    width = max(map(len, rows))
+    width = max(map(len, rows), default=0)
+    if width < 2 or len(rows) < 2:  # a box or a form that was taken for a table
+        return "\n\n".join(" ".join(row) for row in rows)
     cells = [[cell.replace("|", "\\|") for cell in row] + [""] * (width - len(row)) for row in rows]
     return "\n".join(f"|{'|'.join(row)}|" for row in [cells[0], ["---"] * width, *cells[1:]])
 
@@ -56,8 +60,10 @@ def _words(line: dict[str, Any]) -> Iterator[Line]:
 
 
 def _continues(last: Line, word: Line) -> bool:
-    close = abs(word.x0 - last.x1) < _SPACE * (word.y1 - word.y0)
-    return close and not (_NUMBER.fullmatch(last.text) and not any(map(str.isalpha, word.text)))
+    gap = abs(word.x0 - last.x1) / max(word.y1 - word.y0, 1)
+    if _NUMBER.fullmatch(last.text) and not any(map(str.isalpha, word.text)):
+        return gap < _THOUSANDS_SPACE and _SPACED_THOUSANDS.fullmatch(f"{last.text} {word.text}") is not None
+    return gap < _SPACE
 
 
 def fill(cells: list[list[Any]], runs: list[list[Line]]) -> list[list[str]]:
@@ -73,7 +79,18 @@ def fill(cells: list[list[Any]], runs: list[list[Line]]) -> list[list[str]]:
     rows = [
         _attach_symbols([_join(cell) for cell in row]) for band in grid if any(band) for row in _unstack(band)
     ]
-    return [list(row) for row in zip(*filter(any, zip(*rows, strict=True)), strict=True)]
+    return [list(row) for row in zip(*_merge_columns(rows), strict=True)]
+
+
+def _merge_columns(rows: list[list[str]]) -> list[list[str]]:
+    """The columns. Two neighbours that are never both filled in a row are one that the grid cut in two."""
+    columns: list[list[str]] = []
+    for column in filter(any, zip(*rows, strict=True)):
+        if len(columns) > 1 and not any(map(all, zip(columns[-1], column, strict=True))):
+            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
+        else:
+            columns.append(list(column))
+    return columns
 
 
 def _unstack(row: list[list[Line]]) -> list[list[list[Line]]]:

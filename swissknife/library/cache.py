@@ -10,7 +10,7 @@ from swissknife.errors import UsageError
 from swissknife.files import write_atomically
 
 # Raise this whenever a reader's output changes.
-FORMAT = 2
+FORMAT = 3
 
 # All that we write is under this one name, so the cache setting can point at any folder.
 OWN_FOLDER = "swissknife-cache"
@@ -38,6 +38,13 @@ def entry_folder(folder: Path, *key: str | None) -> Path:
     """Where one content's files go. A new version of a reader looks elsewhere, and so rebuilds them."""
     digest = hashlib.sha256(ascii((_readers(), key)).encode()).hexdigest()
     return own_folder(folder) / f"v{FORMAT}" / digest[:32]
+
+
+def make(entry: Path) -> Path:
+    """Create an entry's folder, privately even if the cache has been cleared meanwhile."""
+    own_folder(entry.parents[2])
+    entry.mkdir(parents=True, exist_ok=True)
+    return entry
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any, TypeVar
 
-from swissknife.errors import SwissknifeError
+from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import workers
 
@@ -31,7 +31,7 @@ class Cluster:
         with self._room:
             try:
                 return self._submit(function, *args)
-            except SwissknifeError:
+            except SourceError:
                 raise
             except Exception as error:
                 if self._stop.is_set():
@@ -55,9 +55,16 @@ class Cluster:
         finally:
             future.cancel()
         self._last_answer = time.monotonic()
-        return future.result()
+        result = future.result()
+        if isinstance(result, SourceError):
+            raise result
+        return result
 
 
-def _alone(function: Callable[..., T], *args: Any) -> T:
-    with _one_at_a_time:
-        return function(*args)
+def _alone(function: Callable[..., T], *args: Any) -> T | SourceError:
+    try:
+        with _one_at_a_time:
+            return function(*args)
+    except SourceError as error:
+        # Returned, and without its chain of causes: Dask would log it as a fault and fail to pickle them.
+        return SourceError(str(error))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
@@ -14,6 +15,7 @@ from swissknife.documents.pdf import Pdf, with_pdf
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
 from swissknife.library import workers
+from swissknife.library.cache import make
 from swissknife.library.original import Original
 
 T = TypeVar("T")
@@ -34,7 +36,8 @@ class Entry:
             return None
 
     def remember(self, name: str, value: object) -> None:
-        write_atomically(self.folder / f"{name}.json", json.dumps(value, default=vars))
+        with suppress(OSError):  # a full disk costs the next run time, not this run its work
+            write_atomically(make(self.folder) / f"{name}.json", json.dumps(value, default=vars))
 
     def pdf(self, stop: Event | None = None) -> Pdf:
         original = self.original
@@ -44,16 +47,20 @@ class Entry:
             raise SourceError(
                 f"{original.name} is text, so it has no page images or figures. Read it instead."
             )
-        path = self.folder / "image.pdf"
+        path = make(self.folder) / "image.pdf"
         if not path.exists():
             converted = workers.run(original.name, image_to_pdf, original.name, original.content(), stop=stop)
             write_atomically(path, converted)
         return Pdf(original.name, path)
 
-    def run(self, function: Callable[..., T], *args: Any, stop: Event | None = None) -> T:
+    def run(
+        self, function: Callable[..., T], *args: Any, stop: Event | None = None, quick: bool = False
+    ) -> T:
         """Call `function(document, *args)` in a worker."""
         self.original.verify()
-        result = workers.run(self.original.name, with_pdf, self.pdf(stop), function, *args, stop=stop)
+        result: T = workers.run(
+            self.original.name, with_pdf, self.pdf(stop), function, *args, stop=stop, quick=quick
+        )
         self.original.verify()
         return result
 
@@ -64,6 +71,6 @@ class Entry:
             return page.text
         layout = self.recall(f"markdown-{number}") if page.text != page.scanned else ""
         if not isinstance(layout, str):
-            layout = self.run(page_markdown, number - 1, stop=stop)
+            layout = self.run(page_markdown, number - 1, stop=stop, quick=True)
             self.remember(f"markdown-{number}", layout)
         return "\n\n".join(filter(None, [layout, scan_markdown(page.scanned)]))

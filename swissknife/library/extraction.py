@@ -74,19 +74,22 @@ class Extraction:
         if original.format == "image":
             return entry.run(pdf.survey, original.name, MAX_PAGES, stop=self.stop)
         sent = replace(opened, content=original.content())
-        return self._run(original.name, pdf.with_pdf, sent, pdf.survey, original.name, MAX_PAGES)
+        document: Document = self._run(
+            original.name, pdf.with_pdf, sent, pdf.survey, original.name, MAX_PAGES
+        )
+        return document
 
     def _read_here(self, entry: Entry) -> Document:
         name = entry.original.name
         if entry.original.stamp[0] > _LONG_PDF_BYTES:
             workers.warm_up("pymupdf")
-        document = entry.run(pdf.survey, name, _FIRST_PAGES, stop=self.stop)
+        document = entry.run(pdf.survey, name, _FIRST_PAGES, stop=self.stop, quick=True)
         rest = range(len(document.pages), document.page_count)
         size = max(_CHUNK_PAGES, len(rest) // _MOST_CHUNKS)
         chunks = [rest[start : start + size] for start in range(0, len(rest), size)]
 
         def read(chunk: range) -> list[Page]:
-            return entry.run(pdf.read_pages, name, chunk, stop=self.stop)
+            return entry.run(pdf.read_pages, name, chunk, stop=self.stop, quick=True)
 
         with workers.in_parallel(read, chunks, self.threads, self.stop) as results:
             document.pages += [page for pages in results for page in pages]
@@ -118,6 +121,7 @@ class Extraction:
 
     def _scan(self, entry: Entry, index: int) -> Page:
         name = entry.original.name
+        page: Page
         try:
             if self._cluster:
                 single = pdf.Pdf(name, entry.run(pdf.single_page, index, stop=self.stop))

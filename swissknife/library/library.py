@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from swissknife.errors import SourceError, UsageError
 from swissknife.events import Event, Listener, ignore
 from swissknife.library import inputs, saved, workers
+from swissknife.library.cache import make
 from swissknife.library.entry import Entry
 from swissknife.library.extraction import Extraction
 from swissknife.library.inputs import Item
@@ -91,7 +92,7 @@ class Library:
         return list({result.id: result for result in results if isinstance(result, Source)}.values())
 
     def fetch(self, urls: list[str]) -> list[Source | Failure]:
-        """Add addresses that a model chose: never a local file, and no private host that the user did not name."""
+        """Add addresses that a model chose: no local file, and no private host unless the user named it."""
         urls = [str(url).strip() for url in urls]
         results = self._load(urls, lambda _, entry: self._shelf.put(entry))
         return [
@@ -149,9 +150,7 @@ class Library:
 
     def folder_for(self, source: Source) -> Path:
         """The folder in the cache for what is derived from this source's content."""
-        folder = self._shelf.get(source)[1].folder
-        folder.mkdir(parents=True, exist_ok=True)
-        return folder
+        return make(self._shelf.get(source)[1].folder)
 
     def figures(self, id: str, page: int | None = None) -> list[Figure]:
         return self._gallery.figures(id, page)

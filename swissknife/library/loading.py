@@ -26,7 +26,7 @@ class Loader:
         self._settings = settings
         self._lock = threading.Lock()
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
-        self._by_hash: dict[str, Entry] = {}
+        self._by_content: dict[tuple[str, str], Entry] = {}
         self._by_address: dict[str, Entry] = {}
 
     @cached_property
@@ -45,10 +45,11 @@ class Loader:
         original = Original.of_file(place) if isinstance(place, Path) else place
         original.verify()
         with self._turn(original.sha256):
-            if original.sha256 not in self._by_hash:
-                self._by_hash[original.sha256] = extraction.load(original, password)
+            content = original.sha256, original.format
+            if content not in self._by_content:
+                self._by_content[content] = extraction.load(original, password)
             # The same content may have come under two names; which one counts is not for a race to decide.
-            held = self._by_hash[original.sha256]
+            held = self._by_content[content]
             return Entry(original, held.folder, held.password, held.document)
 
     def addresses(self) -> dict[str, list[str]]:

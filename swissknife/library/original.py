@@ -7,7 +7,7 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from swissknife.documents.document import MAX_MEGABYTES
+from swissknife.documents.document import MAX_MEGABYTES, MAX_TEXT_MEGABYTES
 from swissknife.documents.formats import HEAD_BYTES, Format, detect
 from swissknife.errors import SourceError
 
@@ -39,6 +39,10 @@ class Original:
 
     def content(self) -> bytes:
         self.verify()
+        if self.format not in ("pdf", "image", "office") and self.stamp[0] > MAX_TEXT_MEGABYTES * 2**20:
+            raise SourceError(
+                f"{self.name} is larger than the limit of {MAX_TEXT_MEGABYTES} MB of text. Split it."
+            )
         content = self.path.read_bytes()
         self.verify()
         return content

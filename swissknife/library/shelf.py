@@ -2,6 +2,7 @@
 
 import re
 import threading
+from dataclasses import replace
 from datetime import date
 from operator import index as whole_number
 from urllib.parse import unquote, urlsplit
@@ -63,7 +64,7 @@ class Shelf:
             for key in (original.name, str(original.path)):
                 self._failures.pop(key, None)
             if original.sha256 in self._by_hash:
-                return self._by_hash[original.sha256]
+                return self._again(self._by_hash[original.sha256], entry)
             if record := self._absent.pop(original.sha256, None):
                 source = _describe(entry, record.id, record.read_on)
             else:
@@ -79,6 +80,15 @@ class Shelf:
             self._on_event(
                 Event("notice", f"No text was found in {source.name}: it is blank or only pictures.")
             )
+        return source
+
+    def _again(self, source: Source, entry: Entry) -> Source:
+        """The source that has this content, pointed at the new copy if its own is gone or changed."""
+        try:
+            self._held[source.id][1].original.verify()
+        except SourceError:
+            source = self._by_hash[source.sha256] = replace(source, path=entry.original.path)
+            self._held[source.id] = source, entry
         return source
 
     def reserve(self, records: list[Record]) -> None:

@@ -9,9 +9,10 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import LifoQueue
 from typing import Any, TypeVar
@@ -21,11 +22,13 @@ from swissknife.errors import SourceError, SwissknifeError
 T = TypeVar("T")
 R = TypeVar("R")
 
-JOB_SECONDS = 120.0
+JOB_SECONDS = 180.0
 # Two at least, so that one hang stalls nothing else; few enough that their models fit in memory.
 COUNT = max(2, min(4, os.cpu_count() or 1))
 _IDLE_SECONDS = 300
 _GLANCE_SECONDS = 0.1
+# By default loky takes the loading of a model for a memory leak, and restarts the worker.
+_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
 
 
 class _Worker:
@@ -45,7 +48,7 @@ class _Worker:
             timeout=_IDLE_SECONDS,
             initializer=_prepare,
             initargs=(os.getpid(),),
-            env={"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            env=_ENVIRONMENT,
         )
         return self._pool.submit(function, *args)  # type: ignore[no-any-return]
 
@@ -69,23 +72,30 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_crew.__init__)  # type: ignore[misc]
 
 
-def run(name: str, function: Callable[..., T], *args: Any, stop: threading.Event | None = None) -> T:
+def run(
+    name: str,
+    function: Callable[..., T],
+    *args: Any,
+    stop: threading.Event | None = None,
+    quick: bool = False,
+) -> T:
     """Call a module-level function in a worker. Whatever goes wrong is a SourceError that names `name`."""
+    seconds = JOB_SECONDS / 3 if quick else JOB_SECONDS
     worker = _crew.idle.get()
     future: Future[T] | None = None
     try:
         if stop and stop.is_set():
             raise CancelledError
-        future = worker.submit(_guarded, JOB_SECONDS, function, *args)
-        if not finishes(future, JOB_SECONDS, stop):
+        future = worker.submit(_guarded, seconds, function, *args)
+        if not finishes(future, seconds, stop):
             raise SourceError(
-                f"{name} timed out: reading it took more than {JOB_SECONDS:g} seconds. Export it again."
+                f"{name} timed out: reading it took more than {seconds:g} seconds. Export it again."
             )
         return future.result()
     except BrokenExecutor:
         worker.kill()
         raise SourceError(
-            f"{name} crashed the process that read it: it is damaged or needs too much memory. Export it again."
+            f"{name} crashed the process that read it: it is damaged or too complex. Export it again."
         ) from None
     except (SwissknifeError, CancelledError):
         raise
@@ -117,18 +127,32 @@ def warm_up(module: str) -> None:
 
 @contextmanager
 def in_parallel(
-    function: Callable[[T], R], items: Iterable[T], threads: int, stop: threading.Event
+    function: Callable[[T], R], items: Sequence[T], threads: int, stop: threading.Event
 ) -> Iterator[Iterator[R]]:
     """Results in the order of `items`. Leaving early, as on Ctrl-C, sets `stop` and waits for nothing."""
-    pool = ThreadPoolExecutor(threads, "swissknife")
+    futures: list[Future[R]] = [Future() for _ in items]
+    waiting = deque(zip(items, futures, strict=True))
+
+    def work() -> None:
+        with suppress(IndexError):  # nothing is waiting any more
+            while True:
+                item, future = waiting.popleft()
+                try:
+                    future.set_result(function(item))
+                except BaseException as error:
+                    future.set_exception(error)
+
     try:
-        yield pool.map(function, items)
+        # Not a ThreadPoolExecutor: after Ctrl-C, Python would wait for its slowest download before exiting.
+        for _ in range(min(threads, len(items))):
+            threading.Thread(target=work, daemon=True).start()
+        yield (future.result() for future in futures)
     except BaseException as error:
         if not isinstance(error, SwissknifeError):
             stop.set()
         raise
     finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        waiting.clear()
 
 
 def _load(module: str) -> None:
@@ -152,7 +176,7 @@ def _exit_with(parent: int) -> None:
 
 def _guarded(seconds: float, function: Callable[..., T], *args: Any) -> T:
     # This timer needs no interpreter lock, so it ends a worker stuck in C code after its parent was killed.
-    faulthandler.dump_traceback_later(seconds + 5, exit=True, file=2)
+    faulthandler.dump_traceback_later(seconds + 2, exit=True, file=2)
     try:
         return function(*args)
     finally:

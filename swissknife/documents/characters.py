@@ -1,0 +1,13 @@
+"""Extracted text as a person would have typed it."""
+
+import re
+import unicodedata
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# Ligatures and Arabic letter shapes are ways to draw letters; nobody types them into a search.
+_PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdcf\ufe70-\ufefc]+")
+
+
+def clean(text: str) -> str:
+    text = _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", text).replace("\xa0", " ")).strip()
