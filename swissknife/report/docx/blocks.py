@@ -74,14 +74,15 @@ class Blocks:
     def contents(self, entries: list[Node], title: str) -> str:
         """Links without page numbers: only Word can know those, and it would have to ask to fill them in."""
         levels = [self.outline.level(heading) for heading in entries]
-        start = field_start(rf'TOC \o "{min(levels)}-{max(levels)}" \n \h \z')
+        top = min(levels)
+        start = field_start(rf'TOC \o "{top}-{max(levels)}" \n \h \z')
         lines = [self.text([Node("text", title)], "TOC Heading")]
         for heading, level in zip(entries, levels, strict=True):
             link = f'<w:hyperlink w:anchor="{self.outline.bookmarks[heading.target]}">'
             lines.append(
                 self.text(
                     [Node("text", plain(heading.children))],
-                    f"toc {level - min(levels) + 1}",
+                    f"toc {level - top + 1}",
                     start * (heading is entries[0]) + link,
                     "</w:hyperlink>" + FIELD_END * (heading is entries[-1]),
                 )

@@ -8,6 +8,7 @@ from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part, XmlPart
 from docx.oxml.ns import qn
+from docx.oxml.simpletypes import ST_SignedTwipsMeasure
 from docx.package import Package
 from docx.parts.document import DocumentPart
 from lxml import etree
@@ -92,16 +93,17 @@ class WordFile:
 
     def text_area(self) -> tuple[int, int]:
         """The width of a column and the height of a page's text, in twips."""
-        page = self._section
 
-        def twips(length: int | None, default: int = _MARGIN) -> int:
-            return default if length is None else abs(length) // 635
+        def twips(path: str, default: int = _MARGIN) -> int:
+            # Read as signed, the one measure for which python-docx accepts Google Docs' fractions.
+            found = self._section.xpath(path)
+            return abs(int(ST_SignedTwipsMeasure.convert_from_xml(found[0]).twips)) if found else default
 
-        width = twips(page.page_width, _A4_WIDTH) - twips(page.left_margin) - twips(page.right_margin)
-        width -= twips(page.gutter, 0)
-        columns = int(next(iter(page.xpath("w:cols/@w:num")), 1))
-        height = twips(page.page_height, _A4_HEIGHT) - twips(page.top_margin) - twips(page.bottom_margin)
-        return (width - 720 * (columns - 1)) // columns, height
+        width = twips("w:pgSz/@w:w", _A4_WIDTH) - twips("w:pgMar/@w:left") - twips("w:pgMar/@w:right")
+        height = twips("w:pgSz/@w:h", _A4_HEIGHT) - twips("w:pgMar/@w:top") - twips("w:pgMar/@w:bottom")
+        columns = max(1, twips("w:cols/@w:num", 1))
+        gaps = twips("w:pgMar/@w:gutter", 0) + twips("w:cols/@w:space", 720) * (columns - 1)
+        return (width - gaps) // columns, height
 
     def _add_theme_and_fonts(self) -> None:
         present = {known.reltype for known in self.main.rels.values()}

@@ -24,6 +24,7 @@ _FORMULA = re.compile(
     r"|\\\[(?P<square>(?:[^\\]|\\[^\[\]])++)\\\]"
 )
 _TEX = re.compile(r"\\[A-Za-z]|[_^]")
+_MARKDOWN = re.compile(r"`|\[\^|://|\]\([\w#/-]+\.\w|(?<!\\)\$")
 _ESCAPED_MARK = re.compile(r"\\[^A-Za-z]")
 _PROSE = re.compile(rf"[{CJK}{_MARKERS}]|\[[@^]|\]\(|\*\*|[^\W\d_]{{2}} [^\W\d_]{{2}}")
 _AMOUNT = re.compile(r"[\d.,][^=]*[^\w)}]|[\d.,]+ ?[^\W\d_]{2,}.*|[\d.,]+\S{0,2} [^\W\d_]{2,}.*|[^\w\\].*")
@@ -80,7 +81,7 @@ def address(state: StateInline, silent: bool) -> bool:
 
 def is_bracketed_formula(source: str) -> bool:
     """Whether \\[source\\] is TeX. Otherwise it is a pair of escaped brackets, as in \\[1\\]."""
-    return source[:1].isspace() or _has_tex(source)
+    return (source[:1].isspace() or _has_tex(source)) and not _MARKDOWN.search(source)
 
 
 def _has_tex(source: str) -> bool:

@@ -23,14 +23,23 @@ _SCRIPTS = {
 }
 # Brackets that no parser takes for a link, a note, a task or a definition are easier to read bare.
 _HARMLESS_BRACKETS = re.compile(r"(?<!\\)\\\[(\d|\w[\w ,.:;%-]+)\\\](?![(:])")
+_LIKE_A_DEFINITION = re.compile(r"""[^ \t\n]*+(?:[ \t]*$|\s+["'(](?s:.*)["')][ \t]*$)""", re.MULTILINE)
 _HARMLESS_SIGN = re.compile(r"\A(\s*)\\([:=+-])(?=[\w$]|\\\$)")
 
 
 def sanitize(markdown: str, folder: str | Path) -> str:
     """The same report with no HTML, no remote picture, no unsafe link and no price taken for maths."""
     tree = read(markdown, Path(folder))
-    notes = [_hang(f"[^{_label(label)}]: ", _blocks(blocks), 4) for label, blocks in tree.notes.items()]
+    notes = [_hang(f"[^{_label(label)}]: ", _note(blocks), 4) for label, blocks in tree.notes.items()]
     return "\n\n".join([_blocks(tree.blocks), *notes]) + "\n"
+
+
+def _note(blocks: list[Node]) -> str:
+    """Jupyter has no footnotes. Two blank words stop it from taking a note for a link's definition."""
+    text, blanks = _blocks(blocks), "&#32; &#32;"
+    if not blocks or blocks[0].kind != "paragraph":
+        return f"{blanks}\n\n{text}"
+    return blanks * bool(_LIKE_A_DEFINITION.match(text)) + text
 
 
 def _label(label: str) -> str:

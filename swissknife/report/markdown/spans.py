@@ -30,12 +30,12 @@ class SpanReader:
 
     def read(self, tokens: list[Token], in_link: bool = False) -> list[Node]:
         if len(tokens) == 1 and tokens[0].type == "text":
-            return [Node("text", printable(tokens[0].content))]
+            return [Node("text", _one_line(tokens[0].content).lstrip(" "))]
         line = _Line()
         for index, token in enumerate(tokens):
             kind = token.type
             if kind in ("text", "text_special"):
-                line.add_text(printable(token.content))
+                line.add_text(token.content)
             elif kind in _LEAVES:
                 line.add(Node(_LEAVES[kind], token.content))
             elif kind == "softbreak":
@@ -71,7 +71,7 @@ class SpanReader:
         if kind == "image":
             token.attrs["src"] = normalizeLink(str(token.attrs.get("src", "")))
             alt = str(token.attrs.get("alt", ""))
-            self._image(token, [Node("text", printable(alt))] if alt else [], line, in_link)
+            self._image(token, [Node("text", _one_line(alt))] if alt else [], line, in_link)
             return
         if kind and closing:
             line.close(kind)
@@ -94,7 +94,9 @@ class SpanReader:
                 line.add(node)
             return
         line.open(Node("link", target=source), refused=in_link or not self._may_link(source))
-        for node in caption or [Node("text", title or ("" if source.startswith("data:") else source))]:
+        for node in caption or [
+            Node("text", _one_line(title) or ("" if source.startswith("data:") else source))
+        ]:
             line.add(node)
         line.close("link")
 
@@ -120,7 +122,7 @@ class _Line:
         self._last = node.text[-1:]
 
     def add_text(self, text: str) -> None:
-        text = re.sub("[\r\n]", " ", text)
+        text = _one_line(text)
         if text := text.lstrip(" ") if self.at_start else text:
             self.add(Node("text", text))
 
@@ -177,6 +179,11 @@ class _Line:
             mark.kind = "text"
         starts = [Node("comment_start") for _ in range(self._unopened_comments)]
         return trimmed(starts + self._stack[0].children)
+
+
+def _one_line(text: str) -> str:
+    """Character references can bring back the line ends and control characters that the parser removed."""
+    return printable(text).replace("\r", " ").replace("\n", " ")
 
 
 def _unanchored(spans: list[Node]) -> list[Node]:

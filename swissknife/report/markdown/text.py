@@ -10,7 +10,7 @@ RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
 _MARKERS = re.compile("[\ufdd0-\ufdd2]")
 _SPECIAL = re.compile(
-    r"[\\`*_\[\]$|~^<]|&(?=#?\w+;)|:(?=//)|(?<=www)\.|!\Z|#(?=#*\s*\Z)"
+    r"[\\`*_\[\]$|~^<]|&(?=#?\w+;)|:(?=//)|(?<=www)\.|!\Z|#(?=\s*\Z)"
     r"|\A[#>+=:-]",
     re.IGNORECASE,
 )
@@ -40,7 +40,7 @@ def _escaped(match: re.Match[str]) -> str:
     if match[0] == "<":
         return "&lt;"
     # A backslash, a bracket and a space open a formula.
-    if match[0] == "[" and match.string[match.end() : match.end() + 1].isspace():
+    if match[0] == "[" and not match.string[match.end() : match.end() + 1].strip():
         return "&#91;"
     return "\\" + match[0]
 

@@ -68,6 +68,12 @@ def test_style_ids_in_another_language(template, tmp_path):
     assert find(path, "//w:pStyle/@w:val") == ["Title", "berschrift1"]
 
 
+def test_fractional_measures_as_google_docs_writes_them(template, tmp_path):
+    exported = rewritten(template, "google.docx", b'w:left="1800"', b'w:left="1439.9999999999998"')
+    path = markdown_to_docx("| a |\n|---|", tmp_path / "a.docx", template=exported)
+    assert find(path, "//w:tblW/@w:w") == [str(15840 - 1440 - 1800)]
+
+
 def test_dotx(template, tmp_path):
     dotx = rewritten(template, "t.dotx", b"document.main+xml", b"template.main+xml")
     assert docx.Document(markdown_to_docx("x", tmp_path / "a.docx", template=dotx)).paragraphs[0].text == "x"

@@ -69,6 +69,7 @@ def test_display_maths_interrupts_a_paragraph():
 
 def test_escaped_brackets_are_not_maths():
     assert plain(blocks(r"\[1\] \(see\) \(2022\)")) == "[1] (see) (2022)"
+    assert found(r"\[see https://example.org/a_b \] \[run `a_b`\]", "math") == []
 
 
 def test_a_ragged_table_keeps_every_cell():

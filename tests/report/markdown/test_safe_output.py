@@ -15,7 +15,7 @@ TRUSTING = MarkdownIt("js-default", {"html": True})
 TRUSTING.validateLink = lambda url: True
 ELEMENTS = re.compile(
     r"div|p|span|a|img|br|hr|h\d|[uo]l|li|em|strong|s|su[bp]|code|pre|blockquote|fig\w+|t(able|head|body|[rhd])"
-    r"|m(ath|row|[ion]|text|space|su\w+|frac|sqrt|over|under|style)"
+    r"|m(ath|row|[ion]|text|space|su\w+|frac|sqrt|over|under|style|t(able|[rd]))"
 )
 
 
@@ -37,16 +37,25 @@ def test_random_markdown_comes_out_safe_and_whole(folder):
     for seed in range(500):
         markdown = random_markdown(seed)
         safe = sanitize(markdown, folder)
-        # To a renderer without footnotes, a short note would read as the definition of a link.
-        assert_safe(TRUSTING.render(re.sub(r"(?m)^\[\^1\]:", "1:", safe)), seed)
+        assert_safe(TRUSTING.render(safe), seed)
         assert_safe(to_html(markdown, folder), seed)
         assert letters(safe, folder) == letters(markdown, folder), seed
+
+
+@pytest.mark.parametrize(
+    "note", ["javascript:x", 'javascript:x "title"', "```\n    <script>\n\n    a\n    ```"]
+)
+def test_a_note_is_harmless_where_footnotes_are_unknown(note, folder):
+    safe = sanitize(f"a[^1]\n\n[^1]: {note}", folder)
+    assert_safe(TRUSTING.render(safe))
+    assert sanitize(safe, folder) == safe
 
 
 def test_an_ordinary_report_is_left_as_it_is(folder):
     report = (
         "# Title\n\nMargin was **5.3%**, *up* (see [1]) and $x^2$.[^1]\n\n"
-        "1. One\n   - `a<b`\n2. Two\n\n- [x] Done\n\n> Quoted\n\n| a | b |\n| --- | --: |\n| x \\| y | -2 |\n\n"
+        "1. One\n   - `a<b`\n2. Two\n\n- [x] Done\n\n> Quoted\n\n"
+        "| a | b |\n| --- | --: |\n| x \\| y | -2 |\n\n"
         "```python\nprint('<b>')\n```\n\n$$\na = b\n$$\n\n![Sales](own.png)\n\nSales[^1]\n\n"
         "[^1]: [Page 2](evidence.pdf#page=2), [site](https://example.org/?a=1&b=2)\n"
     )
