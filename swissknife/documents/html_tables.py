@@ -35,12 +35,13 @@ def holds_data(table: HtmlElement) -> bool:
 
 
 def table_markdown(table: HtmlElement, text_in: Callable[[HtmlElement], str]) -> str:
-    rows = rows_of(table)
-    grid = _without_spacers(*_lay_out(rows, text_in))
+    captions = [text_in(caption) for caption in table.iter("caption")]
+    grid = _without_spacers(*_lay_out(rows_of(table), text_in))
+    if not grid or len(grid[0]) == 1:
+        return "\n\n".join([*captions, *(row[0] for row in grid)])
     lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in grid]
-    if lines:
-        lines.insert(1, "|" + "---|" * len(grid[0]))
-    return "\n\n".join(filter(None, [*map(text_in, table.iter("caption")), "\n".join(lines)]))
+    lines.insert(1, "|" + "---|" * len(grid[0]))
+    return "\n\n".join([*captions, "\n".join(lines)])
 
 
 def _size(element: HtmlElement) -> int:

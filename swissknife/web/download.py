@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from swissknife.web.exchange import Reply
 
-AT_ONCE_PER_HOST = 8
+AT_ONCE_PER_HOST = 10
 GAP_SECONDS = 0.03
 CONNECT_SECONDS = 10
 MAX_REDIRECTS = 10

@@ -114,6 +114,7 @@ def test_a_layout_table_gives_way_to_what_it_holds():
     ("html", "markdown"),
     [
         ("Call Bo", "Call Bo"),
+        ("<table><caption>a</caption><tr><td><td>b<tr><td><td>c</table>", "a\n\nb\n\nc"),
         ("<nav>a</nav><div class=comment>b</div><footer>c</footer>", "a\n\nb\n\nc"),
         ("<p>a</p></body></html><p>b</p>", "a\n\nb"),
         ("<title>T</title><style>p{}</style><script>x()</script><!-- c --><p>a\x01b&#2;c", "a b c"),
