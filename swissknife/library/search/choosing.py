@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 from math import log
 
 from swissknife.library.search.corpus import Vocabulary
-from swissknife.library.search.passages import Excerpt, cut
+from swissknife.library.search.passages import Excerpt
 from swissknife.library.search.query import Query
 from swissknife.library.search.words import STOP_WORDS, words
 
@@ -16,9 +16,9 @@ _IN_HEADER = 0.9  # the passage that has the heading itself wins a tie with thos
 
 
 def best_excerpts(
-    pages: list[str], query: Query, captions: list[re.Pattern[str]], vocabulary: Vocabulary
+    cuts: list[list[Excerpt]], query: Query, captions: list[re.Pattern[str]], vocabulary: Vocabulary
 ) -> list[list[str]]:
-    """For each page its passages that match, the best first, or else the one that it starts with."""
+    """Of each page's excerpts those that match, the best first, or else the one that it starts with."""
     weights: dict[Match, float] = dict(chain(query.terms.items(), query.pairs.items()))
 
     def matches(text: str) -> Counter[Match]:
@@ -32,7 +32,6 @@ def best_excerpts(
         pairs = ((min(pair), max(pair)) for pair in pairwise(content))
         return Counter(match for match in chain(content, pairs) if match in weights)
 
-    cuts = [cut(page) for page in pages]
     found = {excerpt: matches(excerpt.body) for excerpt in chain(*cuts)}
     frequency = Counter(chain(*found.values()))
 

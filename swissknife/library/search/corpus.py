@@ -26,9 +26,6 @@ class Vocabulary:
     def __init__(self) -> None:
         self._terms: dict[str, int] = {}
 
-    def __len__(self) -> int:
-        return len(self._terms)
-
     def learn(self, written: list[str]) -> list[int]:
         return [self._terms.setdefault(stem, len(self._terms)) for stem in stems(written)]
 
@@ -53,6 +50,10 @@ class Corpus:
     def place_of_page(self) -> Integers:
         """How many pages of the same document come before each page."""
         return _places(self.document_of_page)
+
+    @property
+    def first_pages(self) -> Integers:
+        return np.flatnonzero(self.place_of_page == 0)
 
     @classmethod
     def join(cls, documents: Sequence["Corpus"]) -> "Corpus":
@@ -118,7 +119,7 @@ def _number_words(pages: list[str]) -> tuple[Integers, Integers, list[str]]:
 
 
 def _mend_split_words(stream: Integers, spellings: list[str]) -> Flags:
-    """Rewrite "Shee t" as "Sheet" where the whole word is more usual than its start. Returns the leftovers."""
+    """Rewrite "Shee t" as "Sheet" if the whole word is more usual than its start. Returns the leftovers."""
     numbers = {word: n for n, word in enumerate(spellings)}
     counts = np.bincount(stream, minlength=len(spellings))
     tail_size = np.array(

@@ -8,31 +8,34 @@ from itertools import chain
 import numpy as np
 
 from swissknife.events import Listener, ignore
-from swissknife.library.search import abbreviations, pointers
-from swissknife.library.search.corpus import Corpus, Floats, Vocabulary
+from swissknife.library.search import pointers
 from swissknife.library.search.choosing import best_excerpts
+from swissknife.library.search.corpus import Corpus, Floats, Vocabulary
 from swissknife.library.search.model import Reranker
+from swissknife.library.search.passages import Excerpt, cut
 from swissknife.library.search.query import Query
 from swissknife.library.search.scoring import score_pages
+from swissknife.library.search.synonyms import STANDARD, Synonyms, defined_in
 from swissknife.library.search.words import content_words
 from swissknife.library.source import Passage, Source
 from swissknife.settings import Settings
 
 _LONGEST_QUERY = 2000  # characters; the rest is ignored
-_SHORTLIST = 25  # pages that the model reads
+_SHORTLIST = 20  # pages that the model reads
 _CAPTION_SHORTLIST = 300
 _LIKELY_DOCUMENTS = 3  # where a page number is looked up
-_MEANING = 1.2  # the weight of the model's cosine, beside a keyword score of about 1 for the best page
+_FURTHER_PAGE = 0.98
+_MEANING = 1.5  # the weight of the model's cosine, beside a keyword score of about 1 for the best page
 _NAMED = 2.0  # what a page gains when the query names it, or names its figure
 
 
 @dataclass(frozen=True)
 class _Document:
-    id: str
+    source: Source
     pages: list[str]
     corpus: Corpus
     name: frozenset[int]
-    definitions: list[abbreviations.Definition]
+    synonyms: list[Synonyms]
 
 
 @dataclass(frozen=True)
@@ -42,15 +45,19 @@ class _Scope:
     documents: list[_Document]
     corpus: Corpus
     pages: list[Passage]  # whole pages, in the corpus's order
-    definitions: list[abbreviations.Definition]
+    synonyms: list[Synonyms]
+
+    def excerpts(self, at: int) -> list[Excerpt]:
+        source = self.documents[self.corpus.document_of_page[at]].source
+        return cut(self.pages[at].text, is_markdown=source.kind == "text")
 
     @classmethod
     def of(cls, documents: list[_Document]) -> "_Scope":
         return cls(
             documents,
             Corpus.join([each.corpus for each in documents]),
-            [Passage(each.id, n, text) for each in documents for n, text in enumerate(each.pages, 1)],
-            list(dict.fromkeys(chain(abbreviations.STANDARD, *(each.definitions for each in documents)))),
+            [Passage(each.source.id, n, text) for each in documents for n, text in enumerate(each.pages, 1)],
+            list(dict.fromkeys(chain(STANDARD, *(each.synonyms for each in documents)))),
         )
 
 
@@ -69,11 +76,11 @@ class Index:
         if not pages:
             return
         name = content_words(f"{source.id} {source.title} {source.author}")
-        definitions = abbreviations.defined_in(pages)
+        synonyms = defined_in(pages)
         with self._lock:
             corpus = Corpus.build(pages, source.outline, self._vocabulary)
             terms = frozenset(self._vocabulary.learn(name))
-            self._documents[source.id] = _Document(source.id, list(pages), corpus, terms, definitions)
+            self._documents[source.id] = _Document(source, list(pages), corpus, terms, synonyms)
             self._everything = None
 
     def warm_up(self) -> None:
@@ -87,14 +94,13 @@ class Index:
         if scope is None or k < 1:
             return []
         text = query[:_LONGEST_QUERY]
-        parsed = Query.parse(text, self._vocabulary, scope.definitions)
+        parsed = Query.parse(text, self._vocabulary, scope.synonyms)
         captions = pointers.captions(text)
-        scores = score_pages(
-            parsed, scope.corpus, [each.name for each in scope.documents], len(self._vocabulary)
-        )
+        scores = score_pages(parsed, scope.corpus, [each.name for each in scope.documents])
         scores = scores + _NAMED * _named(text, captions, scope, scores)
+        scores = _share_among_documents(scores, scope.corpus)
         best = _best(scores, max(k, _SHORTLIST) if self._reranker else k)
-        excerpts = best_excerpts([scope.pages[at].text for at in best], parsed, captions, self._vocabulary)
+        excerpts = best_excerpts([scope.excerpts(at) for at in best], parsed, captions, self._vocabulary)
         if self._reranker and len(best) > 1:
             leading = [choices[0] if choices else "" for choices in excerpts[:_SHORTLIST]]
             meaning = self._reranker.similarities(text, leading)
@@ -119,12 +125,20 @@ def _best(scores: Floats, count: int) -> list[int]:
     return [at for at in np.argsort(-scores, kind="stable")[:count].tolist() if scores[at] > 0]
 
 
+def _share_among_documents(scores: Floats, corpus: Corpus) -> Floats:
+    """A document's further pages lose a little, so that an equally good document is not crowded out."""
+    order = np.lexsort((-scores, corpus.document_of_page))
+    shared = scores.copy()
+    shared[order] *= _FURTHER_PAGE ** np.minimum(corpus.place_of_page, _SHORTLIST)
+    return shared
+
+
 def _named(query: str, captions: list[re.Pattern[str]], scope: _Scope, scores: Floats) -> Floats:
     """For each page that the query names, how well its document fits the query, up to 1."""
     named = np.zeros(len(scores))
     for at in _best(scores, _CAPTION_SHORTLIST):
         named[at] = any(caption.search(scope.pages[at].text) for caption in captions)
-    starts = np.flatnonzero(scope.corpus.place_of_page == 0)
+    starts = scope.corpus.first_pages
     fit = np.maximum.reduceat(scores, starts) + 1e-9
     for n in _best(fit, _LIKELY_DOCUMENTS):
         named[[starts[n] + page - 1 for page in pointers.named_pages(query, scope.documents[n].pages)]] = 1

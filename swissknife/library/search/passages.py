@@ -1,21 +1,32 @@
 """Cutting a page into passages that make sense alone. Only white space is ever changed."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 LONGEST = 1000
-_LONGEST_HEADER = 280
-_BODY = LONGEST - _LONGEST_HEADER
-_PROSE_LINE = 100
-_GAP = "\n…\n"
+GAP = "\n…\n"  # between a table's header and rows from further down
 
-_CELL = re.compile(r"[^\w]*(?:\d[\d\W]*)?(?:n/?[am])?", re.IGNORECASE)
-_AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)[^\w]*\d[\d.,]*[)%]*")
-_SENTENCE_END = re.compile(r"(?:[.!?؟][\"”’)]?|[。！？])$")
-_PIECE = re.compile(
-    rf".{{1,{_BODY}}}$|.{{{_BODY // 3},{_BODY - 1}}}(?:[.!?؟] |[。！？])|.{{{_BODY // 3},{_BODY - 1}}} |.{{1,{_BODY}}}"
-)
+_LONGEST_HEADER = 280
+_LONGEST_CELL = 40
+_MOST_LINES_BETWEEN_ROWS = 5
+
+_CELL = re.compile(r"\W*(?:\d[\d\W]*)?(?:n/?[am])?", re.IGNORECASE)
+_AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)\W*\d[\d.,]*[)%]*")
+_YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
+_SENTENCE_END = re.compile(r"[.!?؟。！？][\"”’)]?$")
+# Each matches up to the last place of its kind. The best kind comes first.
+_BOUNDARIES = [
+    re.compile(f".*(?:{boundary})", re.DOTALL)
+    for boundary in (
+        r"\n\n",
+        r"(?:[.!?؟。！？|%”]|\d\)?)\n(?![a-z])",
+        r"[.!?؟] (?![a-z\d])|[。！？]",
+        r"\n",
+        r"\s",
+    )
+]
 
 
 @dataclass(frozen=True)
@@ -25,52 +36,55 @@ class Excerpt:
 
     @property
     def text(self) -> str:
-        return f"{self.header}{_GAP}{self.body}" if self.header else self.body
+        return f"{self.header}{GAP}{self.body}" if self.header else self.body
 
 
-def cut(page: str) -> list[Excerpt]:
-    lines = list(_lines(page))
+def cut(page: str, is_markdown: bool) -> list[Excerpt]:
+    lines = page.splitlines() if is_markdown else _rejoin_cells(page)
+    text = "\n".join(lines)
+    line_ends = list(accumulate(len(line) + 1 for line in lines))
     headers = _table_headers(lines)
     excerpts = []
     start = 0
-    while start < len(lines):
-        header = headers[start]
-        end = _end_of_passage(lines, start, LONGEST - len(header))
-        excerpts.append(Excerpt("\n".join(lines[start:end]), header))
+    while start < len(text):
+        header = headers[bisect_right(line_ends, start)]
+        end = _end_of_passage(text, start, LONGEST - len(Excerpt("", header).text))
+        if body := text[start:end].strip():
+            excerpts.append(Excerpt(body, header))
         start = end
     return excerpts
 
 
-def _lines(page: str) -> Iterator[str]:
-    """Plain text has each table cell on a line of its own: put the numbers back beside their label."""
+def _rejoin_cells(page: str) -> list[str]:
+    """A PDF's plain text has each table cell on a line of its own: put numbers back beside their label."""
     rows: list[list[str]] = []
-    for line in page.splitlines():
-        if words := line.split():
-            if rows and "|" not in line and len(line) < 40 and _CELL.fullmatch(line.strip()):
-                rows[-1] += words
-            else:
-                rows.append(words)
-    for row in rows:
-        yield from (piece.strip() for piece in _PIECE.findall(" ".join(row)))
+    for line in filter(None, map(str.strip, page.splitlines())):
+        if rows and len(line) < _LONGEST_CELL and _CELL.fullmatch(line):
+            rows[-1] += line.split()
+        else:
+            rows.append(line.split())
+    return [" ".join(row) for row in rows]
 
 
 def _is_row(line: str) -> bool:
     if line.startswith("|"):
         return True
-    last = [word for word in line.split()[-6:] if word not in "$€£%)"][-2:]
+    last = [word for word in line[-2 * _LONGEST_CELL :].split() if word not in "$€£%)"][-2:]
     return len(last) == 2 and all(word in "—–-" or _AMOUNT.fullmatch(word) for word in last)
 
 
 def _table_headers(lines: list[str]) -> list[str]:
-    """For each line inside a table, the heading and column names above that table's first row."""
+    """For each line inside a table, the heading and column names at the top of that table."""
     headers = [""] * len(lines)
     header, previous = "", -1
     for at in (n for n, line in enumerate(lines) if _is_row(line)):
         between = lines[previous + 1 : at]
-        if previous < 0 or _starts_table(between, lines[at]):
-            header = _header(between, lines[at])
-        else:
+        if previous >= 0 and not _starts_table(between, lines[at]):
             headers[previous + 1 : at + 1] = [header] * (at - previous)
+        elif lines[at].startswith("|"):
+            header = _header([*between, lines[at][:_LONGEST_HEADER]])
+        else:
+            header = headers[at] = _header(between)
         previous = at
     return headers
 
@@ -78,27 +92,24 @@ def _table_headers(lines: list[str]) -> list[str]:
 def _starts_table(between: list[str], row: str) -> bool:
     if row.startswith("|"):
         return bool(between)
-    return len(between) > 5 or any(
-        _SENTENCE_END.search(line) or re.search(r"\b(?:19|20)\d\d (?:19|20)\d\d$", line) for line in between
+    return len(between) > _MOST_LINES_BETWEEN_ROWS or any(
+        _SENTENCE_END.search(line) or _YEAR_COLUMNS.search(line) for line in between
     )
 
 
-def _header(above: list[str], first_row: str) -> str:
-    kept = [first_row] if first_row.startswith("|") else []
+def _header(above: list[str]) -> str:
+    """The last lines that fit, back to the end of the paragraph before them."""
+    kept: list[str] = []
     for line in reversed(above):
-        if sum(len(part) + 1 for part in [line, *kept]) > _LONGEST_HEADER - len(_GAP):
+        ends_paragraph = len(line) > _LONGEST_CELL and _SENTENCE_END.search(line)
+        if ends_paragraph or len("\n".join([line, *kept])) > _LONGEST_HEADER:
             break
         kept.insert(0, line)
-    return "\n".join(kept)[: _LONGEST_HEADER - len(_GAP)]
+    return "\n".join(kept).strip()
 
 
-def _end_of_passage(lines: list[str], start: int, room: int) -> int:
-    """As many lines as fit, ending with a sentence or a table row if one ends in the second half."""
-    size, boundary = 0, None
-    for at in range(start, len(lines)):
-        size += len(lines[at]) + 1
-        if size > room - len(_GAP) and at > start:
-            return boundary or at
-        if size > room / 2 and (_SENTENCE_END.search(lines[at]) or _is_row(lines[at])):
-            boundary = at + 1
-    return len(lines)
+def _end_of_passage(text: str, start: int, room: int) -> int:
+    if len(text) - start <= room:
+        return len(text)
+    ends = (boundary.match(text, start + room // 2, start + room) for boundary in _BOUNDARIES)
+    return next((end.end() for end in ends if end), start + room)

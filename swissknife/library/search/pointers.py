@@ -1,26 +1,27 @@
 """Places that a query names outright: "page 12", "the last page", "Figure 3", "Table 2-1"."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 _CARDINALS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SPELLED = {word: n for names in (_CARDINALS, _ORDINALS) for n, word in enumerate(names, 1)}
 _PAGE = "(?:page|slide)"
+_NEXT = rf"(?: ?[-–,] ?|,? (?:to|and) )(?:{_PAGE} )?"
 _NUMBER = rf"(?:\d{{1,5}}|{'|'.join(_CARDINALS)})\b"
 PAGE_REFERENCE = re.compile(
-    rf"\b(?:{_PAGE}s?|pp?\.) ?[(#]?(?P<numbers>{_NUMBER}(?:(?: ?[-–,] ?|,? (?:to|and) )(?:{_PAGE} )?{_NUMBER})*)"
+    rf"\b(?:{_PAGE}s?|pp?\.) ?[(#]?(?P<numbers>{_NUMBER}(?:{_NEXT}{_NUMBER})*)"
     rf"|\b(?P<ordinal>\d{{1,5}}(?=st|nd|rd|th)|{'|'.join(_ORDINALS)})(?:st|nd|rd|th)? (?:cover )?{_PAGE}\b"
     rf"|\b(?P<last>(?:last|final) {_PAGE}|back cover)\b"
     r"|\b(?P<cover>(?:cover|title|front) page|(?:on the|front) cover)\b",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _RANGE = re.compile(rf"({_NUMBER})(?:(?: ?[-–] ?| to )(?:{_PAGE} )?({_NUMBER}))?")
 _LONGEST_RANGE = 20
 _LABEL = re.compile(
     r"\b(fig(?:ure)?|table|chart|exhibit|appendix|annex|algorithm|chapter|section|note|item|unit)\.? ?"
     r"((?:[a-z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,3}(?!\d)|(?<= )(?-i:[A-Z]|[IVX]+)\b)",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _EDGE = 120  # characters at the top and bottom of a page where its number may be printed
 _EDGE_NUMBER = re.compile(r"(?<![\w.,])\d{1,4}(?![\w]|[.,]\d)")
@@ -46,20 +47,20 @@ def _value(number: str) -> int:
 
 
 def _printed_as(numbers: set[int], pages: list[str]) -> set[int]:
-    """A number at a page's edge is its page number when the pages around it count along."""
-    edges = [
-        {int(n) for n in _EDGE_NUMBER.findall(f"{page[:_EDGE]} {page[-_EDGE:]}")}
-        for page in map(str.strip, pages)
-    ]
+    """The page that the numbers at the edges of it and of its neighbours count towards, three at least."""
+    printed_on = defaultdict(set)
+    for page, text in enumerate(map(str.strip, pages), 1):
+        for printed in _EDGE_NUMBER.findall(f"{text[:_EDGE]} {text[-_EDGE:]}"):
+            printed_on[int(printed)].add(page)
     found = set()
     for number in numbers:
-        votes: Counter[int] = Counter()
-        for step in (1, 2):  # a sheet may hold a spread of two printed pages
-            for at in range(len(pages)):
-                near = range(max(at - 3, 0), min(at + 4, len(pages)))
-                agreeing = sum(number + (other - at) * step in edges[other] for other in near)
-                votes[at + 1] = max(votes[at + 1], agreeing)
-        found |= {page for page, count in votes.most_common(1) if count >= 3}
+        votes = Counter(
+            (page - distance, step)
+            for step in (1, 2)  # a sheet may hold a spread of two printed pages
+            for distance in range(-3, 4)
+            for page in sorted(printed_on[number + distance * step])
+        )
+        found |= {page for (page, _), count in votes.most_common(1) if count >= 3}
     return found
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from string import ascii_lowercase
 
-from swissknife.library.search.abbreviations import Definition
 from swissknife.library.search.corpus import Vocabulary
 from swissknife.library.search.pointers import PAGE_REFERENCE
+from swissknife.library.search.synonyms import Synonyms
 from swissknife.library.search.words import STOP_WORDS, content_words, stems, words
 
 Phrase = tuple[list[str], float]
@@ -18,6 +18,7 @@ _REWORDED = 0.8  # the weight of another way to write the same thing
 _GUESSED = 0.5
 _SHORTEST_TYPO = 6  # shorter words are too often one slip away from another real word
 _YEAR = re.compile(r"(?:1[89]|20)\d\d")
+_SHORT_NAME = re.compile(r"\b[A-Z][a-z]{1,2}\b")  # Roe is a person, not a return on equity
 _LIGATURE = re.compile("ff[il]?|f[il]")
 
 
@@ -26,13 +27,13 @@ class Query:
     terms: dict[int, float]
     pairs: dict[tuple[int, int], float]  # the lower term first
     numbers: set[int | None]  # the terms that are numbers
-    years: list[int | None]  # as terms, the latest last
+    names_year: bool
 
     @classmethod
-    def parse(cls, text: str, vocabulary: Vocabulary, definitions: Iterable[Definition]) -> "Query":
+    def parse(cls, text: str, vocabulary: Vocabulary, synonyms: Iterable[Synonyms]) -> "Query":
         text = PAGE_REFERENCE.sub(" ", text)
         written = _meaningful_words(text)
-        phrases = [(written, 1.0), *_respellings(written, vocabulary), *_abbreviations(written, definitions)]
+        phrases = [(written, 1.0), *_respellings(written, vocabulary), *_other_names(text, written, synonyms)]
         terms: dict[int, float] = {}
         pairs: dict[tuple[int, int], float] = {}
         for phrase, weight in phrases:
@@ -45,8 +46,7 @@ class Query:
                     pair = min(a, b), max(a, b)
                     pairs[pair] = max(weight, pairs.get(pair, 0))
         numbers = [word for phrase, _ in phrases for word in phrase if word.isdigit()]
-        years = sorted(set(filter(_YEAR.fullmatch, numbers)))
-        return cls(terms, pairs, set(vocabulary.find(numbers)), vocabulary.find(years))
+        return cls(terms, pairs, set(vocabulary.find(numbers)), any(map(_YEAR.fullmatch, numbers)))
 
 
 def _meaningful_words(text: str) -> list[str]:
@@ -84,11 +84,14 @@ def _slips(word: str) -> list[str]:
     ]
 
 
-def _abbreviations(written: list[str], definitions: Iterable[Definition]) -> Iterator[Phrase]:
-    present = set(written)
+def _other_names(text: str, written: list[str], synonyms: Iterable[Synonyms]) -> Iterator[Phrase]:
     stemmed = f" {' '.join(stems(written))} "
-    for short, long in definitions:
-        if short in present:
-            yield content_words(long), _REWORDED
-        elif f" {' '.join(stems(content_words(long)))} " in stemmed:
-            yield [short], _GUESSED
+    short_forms = set(written) - set(words(" ".join(_SHORT_NAME.findall(text))))
+
+    def is_used(name: list[str]) -> bool:
+        return name[0] in short_forms if len(name) == 1 else f" {' '.join(stems(name))} " in stemmed
+
+    for group in synonyms:
+        names = [name for name in map(content_words, group) if name]
+        if any(map(is_used, names)):
+            yield from ((name, _REWORDED) for name in names)

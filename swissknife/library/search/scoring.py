@@ -1,6 +1,7 @@
 """How well each page fits a query, from its words alone."""
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
@@ -10,60 +11,47 @@ from swissknife.library.search.query import Query
 _SATURATION, _LENGTH_EFFECT = 1.0, 0.75  # BM25's k1 and b
 _PAIR_DISTANCE = 3  # in words, so that "statement of the income" still holds a pair
 _TABLE_SHARE = 0.3  # a page with this share of numbers is all table
-_OWN_NAME = 0.4  # a document's name says little about which of its pages is meant
-_SHORT_DOCUMENT = 10
+_SHORT_DOCUMENT = 10  # pages; fewer are too little to tell what a document is about from what it mentions
 
-W = dict(
-    pair=1.5,
-    label=1.0,
-    phrase=1.0,
-    head=0.3,
-    dhead=1.8,
-    dline=0.9,
-    dens=0.35,
-    nb=0.12,
-    early=0.12,
-    doc=0.5,
-    cover=0.4,
-    old=0.3,
-    own=0.4,
-)
+# Beside 1 for the BM25 of single words. Halving or doubling any one of these changes recall little.
+_PAIRS, _LABELS, _PHRASES, _HEADINGS = 1.5, 1.0, 1.0, 0.5
+_TABLE_LABELS, _TABLE_HEADINGS = 1.0, 1.5
+# As shares of the best page's score.
+_TABLE, _NEIGHBOUR, _FIRST_PAGES, _DOCUMENT = 0.3, 0.25, 0.2, 0.9
+# Beside 1 for a word of the document's name.
+_ON_EVERY_PAGE, _ON_COVER = 0.5, 0.15
 
 
-def score_pages(
-    query: Query, corpus: Corpus, names: Sequence[frozenset[int]], vocabulary_size: int
-) -> Floats:
-    """About 1 for the best page, and 0 for a page with no word of the query. `names`: each document's terms."""
-    hits = _Hits(query, corpus, vocabulary_size)
+def score_pages(query: Query, corpus: Corpus, names: Sequence[frozenset[int]]) -> Floats:
+    """From 1 to 2 for the best page, and 0 without a word of the query. `names`: each document's terms."""
+    hits = _Hits(query, corpus)
     counts = hits.counts()
     if not counts.any():
         return np.zeros(len(counts))
-    named = np.array([[term in name for term in query.terms] for name in names])
-    weights = np.array(list(query.terms.values())) * np.where(named, W["own"], 1)[corpus.document_of_page]
-    labels, phrases, headings = ((_by_rarity(table) * weights).sum(axis=1) for table in hits.lines())
-    text = (_bm25(counts, corpus) * weights).sum(axis=1)
-    text += W["pair"] * (_bm25(hits.pair_counts(), corpus) * list(query.pairs.values())).sum(axis=1)
-    scores = text + W["label"] * labels + W["phrase"] * phrases + W["head"] * headings
-    scale = scores.max()
-
-    # A question about a year usually wants a figure, and figures are in tables.
-    if query.years:
+    weights = np.array(list(query.terms.values()))
+    labels, phrases, headings = (_weigh(table, weights) for table in hits.lines())
+    text = _bm25(counts, weights, corpus)
+    text = text + _PAIRS * _bm25(hits.pair_counts(), np.array(list(query.pairs.values())), corpus)
+    scores = text + _LABELS * labels + _PHRASES * phrases + _HEADINGS * headings
+    if query.names_year:  # such a question usually wants a figure, and figures are in tables
         tabular = np.minimum(corpus.number_share / _TABLE_SHARE, 1)
-        scores += tabular * (W["dhead"] * headings + W["dline"] * labels + W["dens"] * text.max())
-    scores += W["nb"] * _best_neighbour(text, corpus) + W["early"] * text.max() / np.sqrt(
-        1 + corpus.place_of_page
+        scores += tabular * (_TABLE * text.max() + _TABLE_LABELS * labels + _TABLE_HEADINGS * headings)
+    scores += _NEIGHBOUR * _best_neighbour(text, corpus)
+    scores += _FIRST_PAGES * text.max() / np.sqrt(1 + corpus.place_of_page)
+
+    named = np.array([[term in name for term in query.terms] for name in names])
+    documents = _score_documents(counts > 0, named, weights, corpus)
+    return np.where(
+        counts.any(axis=1), scores / scores.max() + _DOCUMENT * documents[corpus.document_of_page], 0
     )
-    scores /= scores.max()
-    scores += W["doc"] * _score_documents(query, corpus, counts > 0, named)[corpus.document_of_page]
-    return np.where(counts.any(axis=1), scores, 0)
 
 
 class _Hits:
-    """Where the query's terms occur. Each table has a row for each page and a column for each term or pair."""
+    """Where the query's terms occur. A table has a row for each page, and a column for each term or pair."""
 
-    def __init__(self, query: Query, corpus: Corpus, vocabulary_size: int) -> None:
+    def __init__(self, query: Query, corpus: Corpus) -> None:
         self._query, self._corpus = query, corpus
-        self._column_of_term = np.full(vocabulary_size, -1, np.int16)
+        self._column_of_term = np.full(max([corpus.terms.max(initial=0), *query.terms]) + 1, -1, np.int16)
         self._column_of_term[list(query.terms)] = range(len(query.terms))
         columns = self._column_of_term[corpus.terms]
         self._positions = np.flatnonzero(columns >= 0)
@@ -101,7 +89,7 @@ class _Hits:
         matched = np.bincount(lines)[lines]
         cover = (matched / np.maximum(corpus.line_size[lines], matched)) ** 1.5
         cells = corpus.page_of_line[lines].astype(np.int64) * width + columns
-        tables = []
+        tables: list[Floats] = []
         for chosen in (matched > 0, matched > 1, corpus.is_heading[lines]):
             table = np.zeros(len(corpus.page_size) * width)
             np.maximum.at(table, cells[chosen], cover[chosen])
@@ -113,16 +101,17 @@ class _Hits:
         return np.bincount(pages * width + columns, minlength=height * width).reshape(height, width)
 
 
-def _by_rarity(table: Floats, presence: Flags | None = None) -> Floats:
-    """Each column times its inverse frequency among the rows."""
+def _weigh(table: Floats, weights: Floats, presence: Flags | None = None) -> Floats:
+    """Each row's sum, in which a column counts by its weight and by its inverse frequency."""
     frequency = (table if presence is None else presence).sum(axis=0)
-    rarity: Floats = np.log(1 + (len(table) - frequency + 0.5) / (frequency + 0.5))
-    return table * rarity
+    rarity = np.log(1 + (len(table) - frequency + 0.5) / (frequency + 0.5))
+    sums: Floats = (table * (weights * rarity)).sum(axis=1)
+    return sums
 
 
-def _bm25(counts: Integers, corpus: Corpus) -> Floats:
+def _bm25(counts: Integers, weights: Floats, corpus: Corpus) -> Floats:
     length = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * corpus.page_size / corpus.page_size.mean()
-    return _by_rarity(counts * (_SATURATION + 1) / (counts + _SATURATION * length[:, None]), counts > 0)
+    return _weigh(counts * (_SATURATION + 1) / (counts + _SATURATION * length[:, None]), weights, counts > 0)
 
 
 def _best_neighbour(scores: Floats, corpus: Corpus) -> Floats:
@@ -131,14 +120,14 @@ def _best_neighbour(scores: Floats, corpus: Corpus) -> Floats:
     return np.maximum(np.roll(scores, 1) * follows, np.roll(scores * follows, -1))
 
 
-def _score_documents(query: Query, corpus: Corpus, present: Flags, named: Flags) -> Floats:
+def _score_documents(present: Flags, named: Flags, weights: Floats, corpus: Corpus) -> Floats:
     """Up to 1. A term identifies a document if it is in its name, on its cover or on many of its pages."""
-    starts = np.flatnonzero(corpus.place_of_page == 0)
+    starts = corpus.first_pages
     sizes = np.diff(starts, append=len(present))[:, None]
-    spread = np.add.reduceat(present, starts, dtype=np.int32) + W["cover"] * sizes * present[starts]
-    # A few pages are too little to tell what a document is about from what it mentions.
-    identifies = np.maximum(named, W.get("sp", 0.6) * spread / (sizes + _SHORT_DOCUMENT))
-    # A report covers the years before its own, so the latest year named picks the report.
-    weights = [weight * (W["old"] if term in query.years[:-1] else 1) for term, weight in query.terms.items()]
-    scores: Floats = (_by_rarity(identifies) * weights).sum(axis=1)
-    return scores / max(scores.max(), np.log(1 + len(named)))
+    spread = (
+        _ON_EVERY_PAGE * np.add.reduceat(present, starts, dtype=np.int32)
+        + _ON_COVER * sizes * present[starts]
+    )
+    scores = _weigh(np.maximum(named, spread / (sizes + _SHORT_DOCUMENT)), weights)
+    # Weak signs stay weak: the scale is at least that of one word that names a single document.
+    return scores / max(float(scores.max()), log(1 + len(named)))

@@ -1,18 +1,17 @@
-"""What short forms stand for: those that a document defines, and a few that reports take for granted."""
+"""Other names for one thing: short forms that a document defines, and a few that reports take for granted."""
 
 import re
 from collections.abc import Iterable
 
 from swissknife.library.search.words import STOP_WORDS, words
 
-Definition = tuple[str, str]  # the short form as one folded word, and the long form
+Synonyms = tuple[str, ...]  # a short form is one folded word: R&D is "rd"
 
-STANDARD: tuple[Definition, ...] = (
+STANDARD: tuple[Synonyms, ...] = (
     ("capex", "capital expenditure"),
     ("ceo", "chief executive officer"),
     ("cfo", "chief financial officer"),
-    ("cogs", "cost of goods sold"),
-    ("cogs", "cost of sales"),
+    ("cogs", "cost of goods sold", "cost of sales"),
     ("cpi", "consumer price index"),
     ("ebit", "earnings before interest and taxes"),
     ("ebitda", "earnings before interest, taxes, depreciation and amortization"),
@@ -25,8 +24,6 @@ STANDARD: tuple[Definition, ...] = (
     ("ipo", "initial public offering"),
     ("ma", "mergers and acquisitions"),
     ("opex", "operating expenses"),
-    ("pl", "profit and loss"),
-    ("pl", "income statement"),
     ("ppe", "property, plant and equipment"),
     ("q1", "first quarter"),
     ("q2", "second quarter"),
@@ -39,13 +36,23 @@ STANDARD: tuple[Definition, ...] = (
     ("sga", "selling, general and administrative"),
     ("uk", "United Kingdom"),
     ("vat", "value added tax"),
+    # Accounting standards allow each of these titles.
+    ("balance sheet", "statement of financial position"),
+    (
+        "pl",
+        "profit and loss",
+        "income statement",
+        "statement of income",
+        "statement of operations",
+        "statement of earnings",
+    ),
 )
 
 _IN_BRACKETS = re.compile(r"\([\"“]?([A-Z][a-z&]?[A-Z][A-Z&]{0,5})s?[\"”]?\)")
 _LOOK_BACK = 100
 
 
-def defined_in(pages: Iterable[str]) -> list[Definition]:
+def defined_in(pages: Iterable[str]) -> list[Synonyms]:
     """Each "Long Form (LF)" whose initials fit."""
     found: dict[str, str] = {}
     for page in pages:
