@@ -94,7 +94,8 @@ def specs(data: Path, out: Path) -> None:
             path = markdown_to_docx(example["markdown"], out / "example.docx")
             if lost_words(example["html"], path):
                 lost.append(example["example"])
-            if set(markup_left(path)) - set(MARKUP.findall(unescape(example["html"]).replace("<p>", "\n"))):
+            literal = unescape(re.sub(r"<[^>]*>", "", example["html"]))
+            if any(mark not in literal for mark in markup_left(path)):
                 left.append(example["example"])
         print(f"{file.stem:25}{len(examples):8}{len(lost):17}{len(left):18}", *filter(None, [lost, left]))
 

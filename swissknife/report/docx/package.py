@@ -29,10 +29,11 @@ from swissknife.report.docx.ooxml import (
 from swissknife.report.docx.template import open_template
 from swissknife.report.docx.theme import font_table, theme
 
-_A4_WIDTH, _A4_HEIGHT, _MARGIN = 11906, 16838, 1304
+_A4_WIDTH, _A4_HEIGHT, _MARGIN, _FOOTER_MARGIN = 11906, 16838, 1304, 624
 _PAGE = (
     f'<w:sectPr><w:pgSz w:w="{_A4_WIDTH}" w:h="{_A4_HEIGHT}"/><w:pgMar w:top="{_MARGIN}" w:right="{_MARGIN}" '
-    f'w:bottom="{_MARGIN}" w:left="{_MARGIN}" w:header="680" w:footer="624" w:gutter="0"/></w:sectPr>'
+    f'w:bottom="{_MARGIN}" w:left="{_MARGIN}" w:header="680" w:footer="{_FOOTER_MARGIN}" '
+    'w:gutter="0"/></w:sectPr>'
 )
 # Without this, Word opens the file in compatibility mode.
 _SETTINGS = (
@@ -129,6 +130,9 @@ class WordFile:
         if "footerReference" in shown:
             shown["footerReference"].extend(fragment(number))
             return
+        # LibreOffice saves a page that has no footer with no room for one.
+        for margins in self._section.xpath("w:pgMar[@w:footer='0']"):
+            margins.set(qn("w:footer"), str(_FOOTER_MARGIN))
         name = self._package.next_partname("/word/footer%d.xml")
         footer = XmlPart(name, CONTENT_TYPE.WML_FOOTER, element("ftr", number), self._package)
         identifier = self.main.relate_to(footer, RELATIONSHIP_TYPE.FOOTER)

@@ -79,7 +79,7 @@ def _columns(rows: list[list[Node]], room: int, right_to_left: bool) -> tuple[in
         letters = max(1, (width - 2 * CELL_MARGIN) / (size * _TWIPS_PER_LETTER))
         # Text that starts right after a column of amounts would seem to belong to them.
         crowded = alignments[index : index + 2] in (["right", ""], ["right", "left"])
-        gap = f'w:right="{2 * CELL_MARGIN}"' * (crowded and letters > max(lengths[index][1:], default=0) + 3)
+        gap = f'w:right="{2 * CELL_MARGIN}"' * (crowded and letters > _longest_word(texts[index]) + 4)
         columns.append(_Column(width, letters, align, gap))
     return size, columns
 
@@ -101,6 +101,10 @@ def _length(cell: Node) -> int:
     return max(1, len(text) + len(WIDE.findall(text)) + extras)
 
 
+def _longest_word(texts: list[str]) -> int:
+    return max(len(word) for text in texts for word in _WORD_BREAK.split(WIDE.sub(" ", text)))
+
+
 def _lines(cell: Node, column: _Column) -> int:
     return ceil(_length(cell) / column.letters) + sum(node.kind == "break" for node in walk(cell.children))
 
@@ -118,8 +122,7 @@ def _fit(columns: list[list[str]], lengths: list[list[int]], room: int) -> tuple
     """The font size and column widths: first no word is broken, then long texts share what is left."""
     least, wanted = [], []
     for texts, column in zip(columns, lengths, strict=True):
-        word = max(len(word) for text in texts for word in _WORD_BREAK.split(WIDE.sub(" ", text)))
-        least.append(min(max(word + 1, min(max(column), 7)), _LONGEST_WORD))
+        least.append(min(max(_longest_word(texts) + 1, min(max(column), 7)), _LONGEST_WORD))
         typical = (max(column) + sum(column) / len(column)) / 2
         wanted.append(max(least[-1], min(max(column), 16), min(typical, _LONGEST_LINE)))
     for size in _SIZES:

@@ -86,6 +86,11 @@ def test_a_row_taller_than_a_page_may_split(write):
         assert not find(write(f"| a |\n|---|\n| {cell} |"), "//w:tr[2]//w:cantSplit")
 
 
+def test_the_gap_after_amounts_never_breaks_their_heading(write):
+    assert find(write("| a | Sales | b |\n|-|-|-|\n| a | 5 | b |"), "//w:tc[2]//w:ind")
+    assert not find(write(f"| a | Founded | b |\n|-|-|-|\n| {'a ' * 99} | 2016 | {'b ' * 99} |"), "//w:ind")
+
+
 def test_tables_do_not_touch(write):
     assert not find(write("| a |\n|---|\n\n| b |\n|---|"), "//w:tbl/following-sibling::*[1][not(self::w:p)]")
 
