@@ -1,10 +1,12 @@
 """What it means that a fact is not on the page: nothing, a doubt, or that it is missing."""
 
 import re
+from dataclasses import replace
 
 from swissknife.report.check.claim import Fact
+from swissknife.report.check.matching import Units, places
 from swissknife.report.check.page import Page
-from swissknife.report.check.statement import Statement
+from swissknife.report.check.statement import Clause, Statement
 from swissknife.report.check.text import stems, words
 from swissknife.report.check.vocabulary import FUNCTION_WORDS
 
@@ -12,7 +14,8 @@ _RELATIVE_YEAR = re.compile(r"\b(?:last|next) year\b", re.IGNORECASE)
 _RELATIVE_DAY = re.compile(
     r"\b(?:(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|yesterday|tomorrow)\b(?!,? (?:\d|[A-Z]))"
 )
-_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)")
+_SCALE_NAMES = {9: "billion", 6: "million", 3: "thousand", 12: "trillion"}
+_NEXT_WORD = re.compile(r"[ -]([^\W\d_]+)\b(?! (?:earlier|later|before|ago))")
 
 
 def is_needed(fact: Fact, statement: Statement, pages: list[Page]) -> bool:
@@ -24,7 +27,7 @@ def is_needed(fact: Fact, statement: Statement, pages: list[Page]) -> bool:
         _counted(page.folded, number.end) == counted
         for page in pages
         for number in page.numbers
-        if not number.is_year and not number.unit
+        if not number.is_year and not number.unit and number.magnitude > 1
     )
 
 
@@ -48,6 +51,23 @@ def near_miss(fact: Fact, pages: list[Page]) -> str:
             relative = _RELATIVE_YEAR.search(page.folded) if near else None
         if relative:
             return f'The source does not print {fact.text}; it only says "{relative[0]}".'
+    return ""
+
+
+def other_scale(clause: Clause, pages: list[Page]) -> str:
+    """A remark for a missing amount whose digits the source has in another scale."""
+    number = clause.fact.number
+    if not number or clause.fact.kind != "number" or number.is_share:
+        return ""
+    value, step = number.readings[0]
+    if value / step < 100:  # two digits turn up in some scale by chance
+        return ""
+    for power, name in _SCALE_NAMES.items():
+        rescaled = replace(clause.fact, number=replace(number, power=power))
+        for page in pages:
+            for place in places(rescaled, page, Units()):
+                assert place.number
+                return f" (the scale is wrong: the source's {page.written(place.number)} is {value:,.15g} {name})"
     return ""
 
 

@@ -112,7 +112,7 @@ def _kind(number: Number, before: str, after: str, tongue: str) -> Kind | None:
     if number.spelled:
         return "number" if number.magnitude > _SMALL_COUNT else "count" if number.magnitude > 1 else None
     if number.is_year:
-        return "year"
+        return "name" if after.startswith(" dol") else "year"  # "in 2005 dollars" does not date a value
     if _REFERENCE.search(before) or _CODE_BEFORE.search(before) or (number.bare and _CODE_AFTER.match(after)):
         return None
     # German capitalises every noun, so there a capital does not mark a name.

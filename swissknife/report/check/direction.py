@@ -1,12 +1,13 @@
 """Whether a claim has a change, or a sign, the wrong way round."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from swissknife.report.check import vocabulary as known
 from swissknife.report.check.matching import Place
 from swissknife.report.check.numbers import Number
-from swissknife.report.check.page import Span
+from swissknife.report.check.page import Page
 from swissknife.report.check.statement import Clause, Statement
 from swissknife.report.check.tables import year_in
 from swissknife.report.check.text import stems
@@ -17,11 +18,13 @@ MOVE = re.compile(
 )
 _LOSING = re.compile(known.LOSING, re.IGNORECASE)
 _EARNING = re.compile(known.EARNING, re.IGNORECASE)
+_CHARGE = re.compile(r"tax|expense|cost|charge|per share", re.IGNORECASE)
 _FROM = re.compile(r"(?:\b(?:from|von|de|desde)|从|由)\s?(?:\w+ )?\Z", re.IGNORECASE)
 _TO = re.compile(r"(?:\b(?:to|auf|a|à|hasta)|至|到)\s?(?:\w+ )?\Z", re.IGNORECASE)
 _ANOTHER_CLAUSE = re.compile(
     r"[;:]|\b(?:but|while|whereas|although|despite|with|after|when|which|and|as(?! a))\b"
 )
+_CONTRAST = re.compile(r";|\b(?:but|while|whereas|offset by|due to)\b")
 _REACH = 80
 _WORDS = {1: "a rise", -1: "a fall"}
 
@@ -47,6 +50,15 @@ def reversed_at(statement: Statement, clause: Clause, place: Place) -> str:
     if claimed * stated < 0:
         return f"The source shows {_WORDS[stated]} at {clause.fact.text}, not {_WORDS[claimed]}."
     return _wrong_sign(clause, clause.fact.number, place, place.number)
+
+
+def reversed_nearby(statement: Statement, clause: Clause, cells: list[Place], places: list[Place]) -> str:
+    """A table's "Change" cell has no verb, so the sentence that repeats it decides."""
+    if any(cell.column is None or not cell.span.row for cell in cells):
+        return ""
+    label = stems(cells[0].span.row.label if cells[0].span.row else "")
+    sentences = [place for place in places if label and not place.span.row and label <= place.span.stems]
+    return next(filter(None, (reversed_at(statement, clause, place) for place in sentences)), "")
 
 
 def reversed_pair(statement: Statement, found: dict[Clause, list[Place]]) -> str:
@@ -78,26 +90,44 @@ def reversed_pair(statement: Statement, found: dict[Clause, list[Place]]) -> str
             for end in found[new][:10]
             if start.span is end.span
         }
-        if claimed and years and all(start and end and start > end for start, end in years):
+        roles_swapped = _roles(found[old]) == {"to"} and _roles(found[new]) == {"from"}
+        if roles_swapped or (
+            claimed and years and all(start and end and start > end for start, end in years)
+        ):
             return f"In the source {new.fact.text} comes before {old.fact.text} in time, not after it."
     return ""
 
 
-def reversed_wording(statement: Statement, spans: list[Span]) -> str:
+def reversed_wording(statement: Statement, pages: list[Page]) -> str:
     """For a claim with no amounts: the sentences that match it best all move the other way."""
     claimed, wanted = set(moves(statement.prose)), stems(MOVE.sub(" ", statement.prose))
-    if len(claimed) != 1 or not wanted:
+    if len(claimed) != 1 or not wanted or any(fact.kind == "number" for fact in statement.facts):
         return ""
-    hits = [(sum(map(span.has, wanted)), span) for span in spans]
-    most = max((count for count, _ in hits), default=0)
-    stated = {move for count, span in hits if count == most for move in moves(span.text)}
+    hits = Counter(span for page in pages for each in wanted for span in page.spans_with(each))
+    most = max(hits.values(), default=0)
+    stated = {
+        move for span, count in hits.items() if count == most for move in _moves_about(span.text, wanted)
+    }
     if most * 3 < len(wanted) * 2 or not stated or claimed & stated:
         return ""
     return f"The source describes {_WORDS[stated.pop()]} here, not {_WORDS[claimed.pop()]}."
 
 
+def _moves_about(sentence: str, wanted: frozenset[str]) -> list[int]:
+    """The directions in the parts of a sentence that have most of these words."""
+    parts = [(len(stems(part) & wanted), moves(part)) for part in _CONTRAST.split(sentence)]
+    most = max(count for count, _ in parts)
+    return [move for count, found in parts if count == most for move in found]
+
+
 def _role(before: str) -> str:
     return "from" if _FROM.search(before[-30:]) else "to" if _TO.search(before[-30:]) else ""
+
+
+def _roles(places: list[Place]) -> set[str]:
+    return {
+        _role(place.span.page.folded[max(place.position - 30, 0) : place.position]) for place in places
+    } - {""}
 
 
 def _move_at(text: str, start: int, end: int) -> int:
@@ -133,24 +163,40 @@ def _move_in_row(clause: Clause, place: Place, number: Number) -> int:
 
 
 def _wrong_sign(clause: Clause, claimed: Number, place: Place, number: Number) -> str:
-    row, words = place.span.row, clause.subject
-    negative = number.minus or (number.bracketed and place.column is not None)
+    row = place.span.row if place.column is not None else None
     source = f"{row.label} {place.column}" if row else place.span.text
-    says_less = bool(_LOSING.search(words)) or -1 in moves(words)
-    if (
-        claimed.minus
-        and not negative
-        and not (_LOSING.search(source) or -1 in moves(source) or (row and not number.is_share))
-    ):
-        return f"The source gives {clause.fact.text} as a positive number."
-    if claimed.minus or claimed.bracketed or says_less or not negative:
+    negative = number.minus or (number.bracketed and row is not None)
+    if claimed.minus:
+        # Accounts print costs without a sign, and a writer may give them one.
+        may_be_negative = negative or number.bracketed or _says_less(source) or (row and not number.is_share)
+        return "" if may_be_negative else f"The source gives {clause.fact.text} as a positive number."
+    if claimed.bracketed:
         return ""
     # Brackets round money may only mark an outflow, which prose gives without a sign.
-    made_profit = (
-        _EARNING.search(clause.before[-30:] or words)
-        and _LOSING.search(source)
-        and not re.search("tax", words)
-    )
-    if made_profit or (number.minus and claimed.unit != "points" and (number.is_share or not row)):
-        return f"The source gives {clause.fact.text} as a negative number."
+    if negative and number.minus and claimed.unit != "points" and (number.is_share or not row):
+        return (
+            "" if _says_less(clause.subject) else f"The source gives {clause.fact.text} as a negative number."
+        )
+    said = _outcome(clause.before[-40:] or clause.subject)
+    if row:
+        stated = "loss" if negative and _LOSING.search(f"{row.section} {row.label}") else ""
+    else:
+        stated = _outcome(_ANOTHER_CLAUSE.split(place.span.text[: number.start - place.span.start][-40:])[-1])
+    if (
+        said
+        and stated
+        and said != stated
+        and not moves(clause.subject)
+        and not _CHARGE.search(clause.subject)
+    ):
+        return f"The source gives {clause.fact.text} as a {stated}, not a {said}."
     return ""
+
+
+def _says_less(text: str) -> bool:
+    return bool(_LOSING.search(text)) or -1 in moves(text)
+
+
+def _outcome(text: str) -> str:
+    losing, earning = _LOSING.search(text), _EARNING.search(text)
+    return "loss" if losing and not earning else "profit" if earning and not losing else ""

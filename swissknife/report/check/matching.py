@@ -16,7 +16,8 @@ _POWERS = (-2, 0, 2, 3, 4, 5, 6, 7, 8, 9, 12)
 _OMISSION = re.compile(r"\.\s?\.\s?\.|…|\[[^\[\]]{0,80}\]")
 _LONGEST_OMISSION = 1000
 _PERCENT = re.compile(f"{PERCENT}|percentage|points?", re.IGNORECASE)
-_PER_SHARE = re.compile(r"per (?:\w+ ){0,2}share(?! data| amount)|\bEPS\b", re.IGNORECASE)
+_PER_SHARE = re.compile(r"per (?:\w+ ){0,2}share(?! data| amount|\))|\bEPS\b", re.IGNORECASE)
+_NO_WORD_NEXT = re.compile(r" ?(?:\n|<br>|\|)| \d")
 _MOST_PLACES = 200
 
 
@@ -118,8 +119,16 @@ def _same_unit(number: Number, other: Number, place: Place, units: Units, power:
     if number.is_share and not other.unit:
         # A table marks only its first row, and prose only the last of "45, 64 and 79 percent".
         fraction = power == 2 and other.magnitude <= 1 and not other.bare and not other.spelled
-        following = place.span.page.folded[other.end : other.end + 25]
-        return fraction or place.column is not None or bool(_PERCENT.search(following))
+        text = place.span.page.folded
+        is_chart_label = _NO_WORD_NEXT.match(text, other.end) and _PERCENT.search(
+            text, max(other.start - 500, 0), other.end + 500
+        )
+        return bool(
+            fraction
+            or place.column is not None
+            or is_chart_label
+            or _PERCENT.search(text, other.end, other.end + 25)
+        )
     if other.is_share and not number.unit:
         return units.percent or not number.bare
     if number.is_share and other.is_share:  # tables write a change in points with a percent sign
@@ -136,7 +145,10 @@ def _same_scale(number: Number, other: Number, place: Place, power: int, needs_s
         return power in (0, 2) and (power == 0 or other.magnitude <= 1)
     row, scales = place.span.row, place.span.page.scales
     if other.is_year or (
-        row and _PER_SHARE.search(row.label) and not other.bare and other.readings[0][1] < 0.1
+        row
+        and _PER_SHARE.search(f"{row.section} {row.label}")
+        and not other.bare
+        and other.readings[0][1] < 0.1
     ):
         return power == 0
     is_amount = bool(other.unit) or place.column is not None
@@ -153,14 +165,22 @@ def _of_date(fact: Fact, page: Page) -> Iterator[Place]:
     date = fact.date
     assert date
     year_is_there = date.year is None or bool(page.written_between(date.year, date.year))
-    for other in page.dates:
-        same_day = any(
-            month == other_month and day in (None, other_day)
-            for month, day in date.readings
-            for other_month, other_day in other.readings
-        )
-        if same_day and (date.year in (None, other.year) or (other.year is None and year_is_there)):
-            yield Place(page.span_at(other.start), other.start)
+    same_day = [
+        other
+        for other in page.dates
+        for month, day in other.readings
+        if (month, day) in date.readings or (month, None) in date.readings
+    ]
+    exact = [other for other in same_day if date.year in (None, other.year)]
+    # "May 7" takes a year from elsewhere on the page, unless the page gives that day another.
+    contradicted = date.readings[0][1] and any(other.year for other in same_day)
+    is_heading = any(
+        other.year is None and page.folded[other.end : other.end + 3].strip(", ")[:1] in ("\n", "|")
+        for other in same_day
+    )
+    if not exact and year_is_there and (is_heading or not contradicted):
+        exact = [other for other in same_day if other.year is None]
+    return (Place(page.span_at(other.start), other.start) for other in exact)
 
 
 def _of_quotation(quotation: str, page: Page) -> Iterator[Place]:

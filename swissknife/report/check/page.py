@@ -14,6 +14,8 @@ from swissknife.report.check.spelled import spelled
 from swissknife.report.check.tables import Row, read_rows
 from swissknife.report.check.text import fold, language, needle, skeleton, stems
 
+from swissknife.report.check.vocabulary import ACCOUNTING_TERMS
+
 _SENTENCE_END = re.compile(
     r"(?<![A-Z])(?<!\bvs)(?<!\bNo)(?<!\bMrs)(?<!\b[MD]r)(?<!\bInc)(?<!\bMio)(?<!\bMrd)(?<!\bSt)"
     r"[.!?][\"”')]?\s+(?=[^a-z\d\s])|[.!?] ?\n|[。؟]|\n ?\n|\n(?=[#•|]|[-*] )"
@@ -101,7 +103,11 @@ class Page:
 
     @cached_property
     def scales(self) -> PageScales:
-        return PageScales(self.folded, self._digits)
+        return PageScales(self.folded, self._digits, is_accounts=self.is_accounts)
+
+    @cached_property
+    def is_accounts(self) -> bool:
+        return len(set(re.findall(ACCOUNTING_TERMS, self.folded.lower()))) >= 3
 
     @cached_property
     def spans(self) -> list[Span]:
@@ -124,6 +130,15 @@ class Page:
     @cached_property
     def skeleton(self) -> str:
         return "".join(span.skeleton for span in self.spans)
+
+    def written(self, number: Number) -> str:
+        return " ".join(self.text[number.start : number.end].split())
+
+    def numbers_in(self, span: Span) -> list[Number]:
+        first, last = (
+            bisect_left(self.numbers, at, key=lambda number: number.start) for at in (span.start, span.end)
+        )
+        return self.numbers[first:last]
 
     def spans_with(self, stem: str) -> list[Span]:
         return [span for span in self.spans if span.has(stem)] if needle(stem) in self.skeleton else []

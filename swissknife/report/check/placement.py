@@ -1,11 +1,13 @@
 """Whether a number that is on the page stands in the row and column that the claim means."""
 
 import re
+from collections import Counter
 
 from swissknife.report.check.matching import Place
+from swissknife.report.check.numbers import Number
 from swissknife.report.check.statement import Clause, Statement
 from swissknife.report.check.tables import Row, year_in
-from swissknife.report.check.text import terms
+from swissknife.report.check.text import stems, terms
 from swissknife.report.check.vocabulary import QUALIFIERS
 
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -26,11 +28,14 @@ def wrong_column(clause: Clause, place: Place) -> str:
     year = year_in(row.label) if not row.terms - terms("FY fiscal year") else None
     if clause.year and year and year != clause.year and not year_in(column):
         return f"{clause.fact.text} is in the row for {year}, not {clause.year}."
-    rival = _better_label(clause.terms - row.terms, column, "", columns) if column else None
+    said = clause.terms - row.terms
+    rival = (
+        _better_label(said, column, "", [name for name in columns if terms(name) <= said]) if column else None
+    )
     return f'{clause.fact.text} is in the column "{column}", not "{rival}".' if rival else ""
 
 
-def wrong_row(statement: Statement, clause: Clause, place: Place) -> str:
+def wrong_row(clause: Clause, place: Place) -> str:
     row = place.span.row
     if not row or place.column is None or not row.terms:
         return ""
@@ -47,25 +52,66 @@ def wrong_row(statement: Statement, clause: Clause, place: Place) -> str:
     return f'{clause.fact.text} is in the row "{row.label}", not "{rival}".'
 
 
+def wrong_sentence(statement: Statement, clause: Clause, found: dict[Clause, list[Place]]) -> str:
+    """Whether the number occurs only away from the sentence that the claim follows, which has another."""
+    number, own_spans = clause.fact.number, {place.span for place in found[clause]}
+    if not number or clause.fact.kind == "count" or any(span.row for span in own_spans):
+        return ""
+    # Beside an amount, a year is the writer's label for the period, and may come from anywhere on the page.
+    if number.is_year and any(fact.number and fact.number.unit for fact in statement.facts):
+        return ""
+    relevance = Counter(
+        span
+        for page in dict.fromkeys(place.span.page for place in found[clause])
+        for each in sorted(stems(statement.prose))
+        for span in page.spans_with(each)
+    )
+    if any(
+        place.span in own_spans
+        for other, at in found.items()
+        if other is not clause and other.fact.kind in ("number", "year")
+        for place in at
+    ):
+        return ""
+    own = max(relevance[span] for span in own_spans)
+    stated = {fact.number.magnitude for fact in statement.facts if fact.number}
+    stated |= {fact.date.year for fact in statement.facts if fact.date and fact.date.year}
+    for span, count in relevance.most_common(2):
+        if count < max(own * 1.5, own + 2) or span.row:
+            break
+        for rival in span.page.numbers_in(span):
+            if _sort_of(rival) == _sort_of(number) and rival.magnitude not in stated:
+                written = span.page.written(rival)
+                return f"{clause.fact.text} is only elsewhere in the source; the matching sentence has {written}."
+    return ""
+
+
+def _sort_of(number: Number) -> tuple[bool, str, bool] | None:
+    is_mere_word = number.spelled and number.magnitude < 3  # "one", "first", "both"
+    return None if is_mere_word else (number.is_year, number.unit, number.bare or number.spelled)
+
+
 def _better_label(said: frozenset[str], own: str, section: str, labels: list[str]) -> str | None:
     """The label that the words fit clearly better than they fit the number's own."""
-    own_stems = terms(own)
-    own_hits, own_share = len(own_stems & said), _share(own, said)
+    own_hits, own_share = terms(own) & said, _share(own, said)
+    # Under the heading "Revenues", the rows "Total" and "Defense" are revenues too.
+    implied = terms(section) if own_hits or terms(own) <= _QUALIFIERS else frozenset()
+    # Leaving out the start of a label changes its meaning: "Cost of sales", "Core operating loss".
+    start_unsaid = bool(terms(own.partition(" ")[0]) - said - _QUALIFIERS)
     best, best_fit = None, (0, 0.0)
     for label in labels:
         hits, share = terms(label) & said, _share(label, said)
-        distinct = (
-            hits - own_stems - (terms(section) if own_hits or not own_stems - _QUALIFIERS else frozenset())
-        )
-        is_better = share > own_share and len(hits) >= own_hits
+        says_more = len(hits) > len(own_hits) and hits - own_hits - implied
+        is_exact = hits == own_hits and share == 1 and start_unsaid
+        fit = (len(hits), share)
         if (
-            distinct
+            (says_more or is_exact)
             and hits - _QUALIFIERS
             and share >= _MOSTLY
-            and is_better
-            and (len(hits), share) > best_fit
+            and share > own_share
+            and fit > best_fit
         ):
-            best, best_fit = label, (len(hits), share)
+            best, best_fit = label, fit
     return best
 
 
@@ -89,4 +135,4 @@ def _instead(place: Place, year: int) -> str:
     cells = [cell for cell, column in place.span.row.cells if year_in(column) == year]
     if len(cells) != 1:
         return ""
-    return f", which has {' '.join(place.span.page.text[cells[0].start : cells[0].end].split())}"
+    return f", which has {place.span.page.written(cells[0])}"

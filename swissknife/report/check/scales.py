@@ -17,7 +17,6 @@ _HEADING_BEFORE = re.compile(
     r"(?:in|\ben|\bem|[(（|$€£:：]|USD|EUR|^)[ *_']{0,3}\Z|[(（][^()（）]{0,80}\Z|单位.{0,6}\Z", re.I | re.M
 )
 _OWN_NUMBER = re.compile(r"[\d一二两三四五六七八九十]\)?[\s-]{0,3}\Z")
-_ACCOUNTING = re.compile(known.ACCOUNTING_TERMS)
 _SAME_HEADING = 80
 
 
@@ -37,13 +36,14 @@ def stated_scales(text: str, *, headings_only: bool = False) -> list[tuple[int, 
 
 
 class PageScales:
-    def __init__(self, text: str, numbers: list[Number]) -> None:
+    def __init__(self, text: str, numbers: list[Number], *, is_accounts: bool) -> None:
         self._stated = stated_scales(text, headings_only=True)
         self._positions = [position for position, _ in self._stated]
+        # Notes to accounts state their unit once, pages before the amounts.
         self.unstated = (
-            not self._stated
+            is_accounts
+            and not self._stated
             and not any(number.power > 0 and number.unit for number in numbers)
-            and len(set(_ACCOUNTING.findall(text.lower()))) >= 3
         )
 
     def at(self, position: int) -> set[int]:

@@ -124,10 +124,11 @@ class _PlainTables:
         self.rows: list[Row] = []
         self._lines: list[tuple[int, str]] = []
         self._cells: list[Number | None] = []
-        self._end = 0
+        self._width = 0
         self._headings: list[str] = []
         self._section = ""
         self._table = -1
+        self._wide: dict[int, list[str]] = {}  # the page's runs of years, by their length
 
     def add(self, text: str, start: int, end: int, numbers: list[Number]) -> None:
         edge, count = end, 0
@@ -141,12 +142,10 @@ class _PlainTables:
         dated_row = len(values) > 1 and not years and values[0].is_year and not has_label
         if dated_row:
             edge, values, has_label = values[0].end, values[1:], True
-        if years and (not has_label or count > 1):
+        if years and (not has_label or count > 1) and "-" not in text[edge:end]:
             self.finish_row()
             self._lines += [(number.start, text[number.start : number.end]) for number in values]
-        elif has_label and (
-            count < 2 or text[values[0].end : values[0].end + 1] == "-" or text[end - 1] == "."
-        ):
+        elif years or _is_text(text, end, values, has_label):
             self.finish_row()
             self._lines.append((start, text[start:end]))
         else:
@@ -154,7 +153,6 @@ class _PlainTables:
                 self.finish_row()
                 self._lines.append((start, text[start:edge]))
             self._cells += _with_gaps(text, edge if has_label else start, end, values)
-            self._end = max(end, values[-1].end) if values else self._end
 
     def finish_row(self) -> None:
         cells, lines, self._cells = self._cells, self._lines, []
@@ -189,10 +187,13 @@ class _PlainTables:
         named = above[-width:]
         if len(dated) > 1:
             self._headings, self._table = above[dated[0] :], start
+            self._wide.setdefault(len(dated), [above[index] for index in dated])
         elif 1 < width <= len(above) and all(name[:1].isupper() and len(name) <= 25 for name in named):
             self._headings, self._table = named, start
         elif short or len(above) > 3:
             self._headings, self._table = [], start
+        if self._table == start:
+            self._width = width
         if above:
             self._section = " ".join(above if self._table == start else above[-1:])[-300:]
 
@@ -202,7 +203,9 @@ class _PlainTables:
         years = [heading for heading in headings if year_in(heading)]
         others = headings[len(years) :]
         each = width // len(years) if years and not width % len(years) else 0
-        if each > 1 and len(others) >= width and others[:each] == others[each : 2 * each]:
+        if width > 5 and width != len(years) and width in self._wide:
+            yield cells, self._wide[width]  # a long row that the text layer has torn from its table
+        elif each > 1 and len(others) >= width and others[:each] == others[each : 2 * each]:
             yield cells, [f"{years[index // each]} {others[index]}" for index in range(width)]
         elif each == 1 and len(years) == len([name for name in self._headings[:60] if year_in(name)]):
             yield cells, years
@@ -211,10 +214,19 @@ class _PlainTables:
         ):
             yield cells, headings[:width]
         elif each == 2 and len(others) < 2 and len({cell.is_share for cell in cells if cell}) == 1:
-            yield cells[: len(years)], [""] * len(years)
-            yield cells[len(years) :], [""] * len(years)
+            # Two sides of a wider table would look the same, but its first row would have shown that.
+            columns = years if self._width == len(years) else [""] * len(years)
+            yield cells[: len(years)], columns
+            yield cells[len(years) :], columns
         else:
             yield cells, headings if not years and len(self._headings) == width else [""] * width
+
+
+def _is_text(text: str, end: int, values: list[Number], has_label: bool) -> bool:
+    """Whether a line that ends in these numbers is prose, or a label such as "$5,000-9,999"."""
+    if len(values) == 2 and text[values[0].end : values[1].start] == "-":
+        return True
+    return has_label and (len(values) < 2 or text[values[-1].end : end].rstrip().endswith("."))
 
 
 def _with_gaps(text: str, start: int, end: int, values: list[Number]) -> list[Number | None]:

@@ -25,7 +25,7 @@ _BROKEN_WORD = re.compile(r"(?<=[a-z])- ?\n(?=[a-z])")
 # Some fonts lose the first letter of the ligatures ff, fi, fl and Th: "diference", "deined", "he index".
 _LIGATURE_START = re.compile(r"f(?=[fil])|t(?=h)")
 _ENDING = re.compile(r"(?<=...)(?:ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
-_ENGLISH = re.compile(r"\$\d|illion\b|ed\b|'s\b|\bwas\b")
+_ENGLISH = re.compile(r"\$\d|illions?\b|ed\b|'s\b|\bwas\b")
 _SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in ACCOUNTING_FORMS), re.IGNORECASE)
 _LONG_FORMS = list(ACCOUNTING_FORMS.values())
 _STEM_LENGTH = 6
@@ -87,8 +87,11 @@ def language(text: str) -> str:
     )
     if scripts.total() * 3 > len(sample):
         return scripts.most_common(1)[0][0]
-    votes = {name: sum(word in common for word in sample) for name, common in FUNCTION_WORDS.items()}
+    votes = {
+        name: sum(word in common for word in sample if len(word) > 1 or len(sample) > 9)
+        for name, common in FUNCTION_WORDS.items()
+    }
     best = max(votes, key=votes.__getitem__)
     # "in" and "a" are words of several languages.
     is_tied = sum(count == votes[best] for count in votes.values()) > 1
-    return "" if not votes[best] or (is_tied and best == "en" and not _ENGLISH.search(text[:4000])) else best
+    return "" if is_tied and best == "en" and not _ENGLISH.search(text[:4000]) else best

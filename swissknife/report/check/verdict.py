@@ -1,18 +1,17 @@
 """The verdict on one claim."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from swissknife.report.check.absence import is_needed, near_miss
-from swissknife.report.check.direction import reversed_at, reversed_pair, reversed_wording
+from swissknife.report.check.absence import is_needed, near_miss, other_scale
+from swissknife.report.check.direction import reversed_at, reversed_nearby, reversed_pair, reversed_wording
 from swissknife.report.check.matching import Place, among, places
-from swissknife.report.check.page import Page, Span
-from swissknife.report.check.placement import wrong_column, wrong_row
+from swissknife.report.check.page import Page
+from swissknife.report.check.placement import wrong_column, wrong_row, wrong_sentence
 from swissknife.report.check.quote import best_quote
 from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.wording import shortfall
+from swissknife.report.check.wording import same_language, shortfall
 
 LONGEST_CLAIM = 4000
 
@@ -42,43 +41,82 @@ def check_against(
     if len(claim) > LONGEST_CLAIM:
         reason = f"The claim is over {LONGEST_CLAIM:,} characters long; cite each sentence by itself."
         return Verdict("weak", "", reason), [""] * len(evidences)
-    statement, pages = Statement(claim, context[:LONGEST_CLAIM]), [Page(text) for text in evidences]
-    found: dict[Clause, list[Place]] = {}
-    absent: list[Clause] = []
-    faults: list[str] = []
-    for clause in statement.clauses:
-        candidates = [place for page in pages for place in places(clause.fact, page, clause.units)]
-        objections = [_objection(statement, clause, place) for place in candidates]
-        found[clause] = [place for place, fault in zip(candidates, objections, strict=True) if not fault]
-        if found[clause] or among(clause.fact, known, clause.units):
-            continue
-        found[clause] = candidates
-        faults += objections[:1]
-        if candidates or not is_needed(clause.fact, statement, pages):
-            continue
-        if doubt := near_miss(clause.fact, pages):
-            faults.append(doubt)
+    pages = [Page(text) for text in evidences]
+    check = _Check(Statement(claim, context[:LONGEST_CLAIM]), [page for page in pages if page.spans], known)
+    ranked = [best_quote(check.statement, check.found, page) for page in pages]
+    _, best = max(ranked, key=lambda pair: pair[0], default=(0, ""))
+    return check.verdict(best), [quote for _, quote in ranked]
+
+
+class _Check:
+    def __init__(self, statement: Statement, pages: list[Page], known: Sequence[float]) -> None:
+        self.statement, self.pages = statement, pages
+        self.calculated = {clause for clause in statement.clauses if among(clause.fact, known, clause.units)}
+        # Each place where a fact occurs, with what is wrong with it there, or "".
+        self.objections = {
+            clause: {
+                place: self._objection(clause, place)
+                for page in pages
+                for place in places(clause.fact, page, clause.units)
+            }
+            for clause in statement.clauses
+        }
+        self.found = {
+            clause: [place for place, objection in at.items() if not objection]
+            or ([] if clause in self.calculated else list(at))
+            for clause, at in self.objections.items()
+        }
+
+    def verdict(self, quote: str) -> Verdict:
+        if not self.pages and not self.calculated:
+            absent = [clause for clause in self.found if clause.fact.kind != "count"]
+            if not absent:
+                return Verdict("weak", "", "The cited page has no text to compare; cite another page.")
         else:
-            absent.append(clause)
+            absent = [clause for clause in self._absent() if not near_miss(clause.fact, self.pages)]
+        if absent:
+            missing = tuple(dict.fromkeys(clause.fact.text for clause in absent))
+            listed = "; ".join(" ".join(text.split()) for text in missing)
+            hint = next(filter(None, (other_scale(clause, self.pages) for clause in absent)), "")
+            return Verdict("missing", quote, f"Not found in the source: {listed}{hint}.", missing)
+        if fault := next(filter(None, self._faults()), ""):
+            return Verdict("weak", quote, fault)
+        if self._shares_language():
+            return Verdict("found", quote, "Found in the source.")
+        opening = "Its figures are found in the source" if self.found else "It has no figure to look for"
+        return Verdict("found", quote, f"{opening}; its wording is in another language and was not compared.")
 
-    ranked = [best_quote(statement, found, page) for page in pages]
-    quotes = [quote for _, quote in ranked]
-    quote = max(ranked, key=lambda pair: pair[0], default=(0, ""))[1]
-    if absent:
-        missing = tuple(dict.fromkeys(clause.fact.text for clause in absent))
-        return Verdict("missing", quote, f"Not found in the source: {'; '.join(missing)}.", missing), quotes
-    fault = next(iter(faults), "") or reversed_pair(statement, found)
-    if not fault and not any(fact.kind == "number" for fact in statement.facts):
-        fault = reversed_wording(statement, [span for page in pages for span in page.spans])
-    fault = fault or shortfall(statement, found, pages)
-    return Verdict("weak" if fault else "found", quote, fault or "Found in the source."), quotes
+    def _objection(self, clause: Clause, place: Place) -> str:
+        if clause.fact.kind != "number":
+            return ""
+        return (
+            wrong_row(clause, place)
+            or wrong_column(clause, place)
+            or reversed_at(self.statement, clause, place)
+        )
 
+    def _absent(self) -> list[Clause]:
+        return [
+            clause
+            for clause, at in self.found.items()
+            if not at and clause not in self.calculated and is_needed(clause.fact, self.statement, self.pages)
+        ]
 
-def _objection(statement: Statement, clause: Clause, place: Place) -> str:
-    if clause.fact.kind != "number":
-        return ""
-    return (
-        wrong_row(statement, clause, place)
-        or wrong_column(clause, place)
-        or reversed_at(statement, clause, place)
-    )
+    def _shares_language(self) -> bool:
+        return all(same_language(self.statement, page) for page in self.pages)
+
+    def _faults(self) -> Iterator[str]:
+        """The outcome of each test for "weak", the most specific first; "" is a pass."""
+        statement, found = self.statement, self.found
+        stated = [clause for clause, at in found.items() if at and clause not in self.calculated]
+        for clause in stated:
+            yield self.objections[clause][found[clause][0]]
+            yield reversed_nearby(statement, clause, found[clause], list(self.objections[clause]))
+        yield reversed_pair(statement, found)
+        for clause in self._absent():
+            yield near_miss(clause.fact, self.pages)
+        if self.pages and self._shares_language():
+            for clause in stated:
+                yield wrong_sentence(statement, clause, found)
+            yield reversed_wording(statement, self.pages)
+            yield shortfall(statement, found, self.pages)

@@ -172,7 +172,6 @@ ACCOUNTING_FORMS = {
     r"sales|turnover": "revenue",
 }
 
-# Notes to accounts state their unit once, pages before the amounts.
 ACCOUNTING_TERMS = (
     r"financial (?:statements|position)|cash flows?|earnings|liabilities|assets|income tax|amortization"
     r"|depreciation|results of operations|net income|note \d|segment|impairment|accrued|expense|revenue"

@@ -10,9 +10,9 @@ from swissknife.report.check.direction import MOVE
 from swissknife.report.check.matching import Place
 from swissknife.report.check.page import Page, Span
 from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.text import stem, stems, words
+from swissknife.report.check.text import stem, stems, terms, words
 
-# A word on the page but outside its two best sentences earns half. The weights count in words.
+# The weights count in words. A word on the page but outside its two best sentences earns half.
 _NAME_PENALTY = 2
 _AMOUNT_CREDIT = 8
 _BENEFIT_OF_DOUBT = 3
@@ -20,7 +20,8 @@ ENOUGH = 0.65
 
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
-_CAPITALISED = re.compile(r"\b[A-Z](?=[a-z])")
+_INITIAL = re.compile(r"\b[A-Z](?=[a-z])|\bo(?=f\b)")
+_SELF = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]he Company)\b")
 _IGNORED = known.FUNCTION_WORDS["en"] | known.COMMENTARY | frozenset(known.NUMBER_WORDS)
 _WORDS_NAMED = 6
 
@@ -43,10 +44,11 @@ class Overlap:
 
 def shortfall(statement: Statement, found: dict[Clause, list[Place]], pages: list[Page]) -> str:
     """The reason to give when too little of the wording is there."""
-    if statement.is_row or not pages or not all(same_language(statement, page) for page in pages):
-        return ""
     measured = overlap(statement, found, pages)
-    if measured.score() >= ENOUGH:
+    # A row's header and label are the writer's own, and the row and column checks have judged them.
+    if measured.score() >= ENOUGH or (
+        statement.is_row and any(fact.kind == "number" for fact in statement.facts)
+    ):
         return ""
     if not measured.absent:
         return "The claim's words are scattered over the source; cite a passage that says this."
@@ -58,7 +60,10 @@ def same_language(statement: Statement, page: Page) -> bool:
     if statement.language:
         return statement.language == (page.language or "en")
     # A whole sentence with no word of a language that we know is in one that we do not.
-    return len(words(statement.prose)) < 8 and statement.prose.isascii() or not page.language
+    said = words(statement.prose)
+    return not page.language or (
+        len(said) < 8 and all(word.isascii() for word in statement.prose if word.isalpha())
+    )
 
 
 def overlap(statement: Statement, found: dict[Clause, list[Place]], pages: list[Page]) -> Overlap:
@@ -71,37 +76,42 @@ def overlap(statement: Statement, found: dict[Clause, list[Place]], pages: list[
         stem(word): word for word in words(MOVE.sub(" ", text)) if len(word) > 1 and word not in ignored
     }
     spans = {each: {span for page in pages for span in page.spans_with(each)} for each in written}
-    for acronym in set(_ACRONYM.findall(text)):
+    for acronym in _ACRONYM.findall(text):
         if not spans.get(key := stem(acronym.lower()), True):
-            spans[key] = {
-                s for page in pages for s in page.spans if acronym in "".join(_CAPITALISED.findall(s.text))
-            }
-    # A document rarely names its own subject on every page, and the claim's heading is not on trial.
-    for topic in stems(statement.context):
-        if not spans.get(topic, True):
-            del spans[topic]
-    absent = [each for each, where in spans.items() if not where]
+            spans[key] = {span for page in pages for span in page.spans if _spells(span, acronym)}
     names = stems(" ".join(_NAME.findall(text)))
-    related = {span for where in spans.values() for span in where}
+    absent = [each for each, where in spans.items() if not where]
+    # A document rarely names its subject on every page: the claim's heading may, and accounts say "we".
+    topics = stems(statement.context).intersection(absent)
+    if any(page.is_accounts and _SELF.search(page.folded) for page in pages):
+        capitalised = stems(" ".join(re.findall(r"\b[A-Z]\w+", text)))
+        topics |= {*[each for each in absent if each in capitalised][:1]}
+    absent = sorted((each for each in absent if each not in topics), key=lambda each: each not in names)
+    related = spans.keys() | terms(text)
     return Overlap(
-        len(spans),
+        len(spans) - len(topics),
         _held_by_two(list(spans.values())),
-        tuple(written[each] for each in sorted(absent, key=lambda each: each not in names)),
+        tuple(written[each] for each in absent),
         len(names.intersection(absent)),
         sum(_is_distinctive(clause.fact, found[clause], related) for clause in statement.clauses),
     )
+
+
+def _spells(span: Span, acronym: str) -> bool:
+    initials = "".join(_INITIAL.findall(span.text))
+    return acronym in initials.upper() or acronym in initials.replace("o", "")
 
 
 def _held_by_two(spans_of_words: list[set[Span]]) -> int:
     left = spans_of_words
     for _ in range(2):
         counts = Counter(span for spans in left for span in spans)
-        best = max(counts, key=lambda span: (counts[span], -span.index), default=None)
+        best = max(counts, key=lambda span: (counts[span], -span.index, span.end), default=None)
         left = [spans for spans in left if best not in spans]
     return len(spans_of_words) - len(left)
 
 
-def _is_distinctive(fact: Fact, places: list[Place], related: set[Span]) -> bool:
+def _is_distinctive(fact: Fact, places: list[Place], related: set[str]) -> bool:
     """Whether finding the fact is unlikely to be chance."""
     if fact.kind == "quotation":
         return len(fact.text.split()) > 3 and not fact.text.istitle()
@@ -111,4 +121,4 @@ def _is_distinctive(fact: Fact, places: list[Place], related: set[Span]) -> bool
     # With no place it is a calculation's. A table's terse labels are often put in other words.
     if not places or any(place.column is not None for place in places):
         return not number.bare or number.magnitude >= 100
-    return not number.bare and any(place.span in related for place in places)
+    return not number.bare and any(place.span.has(each) for place in places for each in related)
