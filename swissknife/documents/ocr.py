@@ -30,6 +30,9 @@ def _engine() -> Any:
         params={
             "Global.log_level": "error",
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,
+            # Finding lines takes most of the memory and needs less detail than reading them.
+            "Det.limit_type": "max",
+            "Det.limit_side_len": 1088,
             "Rec.rec_batch_num": 1,
         }
     )

@@ -4,6 +4,7 @@ from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+CURRENCY_SIGNS = {"$", "€", "£", "¥"}
 _PROSE = 25  # characters in the typical line of a column of text
 
 
@@ -21,7 +22,7 @@ def arrange(lines: list[Line]) -> str:
         return ""
     gutter = _gutter(lines)
     if gutter is None:
-        return "\n".join("\t".join(line.text for line in row) for row in rows_of(lines))
+        return _by_row(lines)
     blocks = []
     for crosses, rows in groupby(rows_of(lines), lambda row: any(a.x0 < gutter < a.x1 for a in row)):
         band = [line for row in rows for line in row]
@@ -30,8 +31,35 @@ def arrange(lines: list[Line]) -> str:
         if not crosses and _is_prose(left) and _is_prose(right):
             blocks += [arrange(left), arrange(right)]
         else:
-            blocks.append("\n".join("\t".join(line.text for line in row) for row in rows_of(band)))
+            blocks.append(_by_row(band))
     return "\n\n".join(blocks)
+
+
+def _by_row(lines: list[Line]) -> str:
+    """Every row of a table gets as many tabs, so that an empty cell does not shift its neighbours."""
+    rows = [_with_signs_attached(row) for row in rows_of(lines)]
+    several = [len(row) > 1 for row in rows]
+    # A line or two between rows of cells is a heading within the table.
+    inside = [any(several[max(0, n - 2) : n + 1]) and any(several[n : n + 3]) for n in range(len(rows))]
+    texts = []
+    for _, group in groupby(zip(inside, rows, strict=True), lambda pair: pair[0]):
+        run = [row for _, row in group]
+        columns = max(run, key=len)
+        for row in run:
+            cells: list[list[str]] = [[] for _ in columns]
+            for position, line in enumerate(row):
+                gaps = [min(abs(line.x0 - column.x0), abs(line.x1 - column.x1)) for column in columns]
+                cells[position if len(row) == len(columns) else gaps.index(min(gaps))].append(line.text)
+            texts.append("\t".join(" ".join(cell) for cell in cells))
+    return "\n".join(texts)
+
+
+def _with_signs_attached(row: list[Line]) -> list[Line]:
+    joined: list[Line] = []
+    for line in row:
+        sign = f"{joined.pop().text} " if joined and joined[-1].text in CURRENCY_SIGNS else ""
+        joined.append(line._replace(text=sign + line.text))
+    return joined
 
 
 def rows_of(lines: list[Line]) -> list[list[Line]]:
@@ -53,9 +81,9 @@ def _gutter(lines: list[Line]) -> float | None:
     """The vertical that has the most prose on both of its sides."""
     prose = [line for line in lines if len(line.text) >= _PROSE]
 
-    def beside(x: float) -> int:
-        return min(sum(line.x1 <= x for line in prose), sum(line.x0 >= x for line in prose))
+    def beside(x: float) -> list[int]:
+        return sorted([sum(line.x1 <= x for line in prose), sum(line.x0 >= x for line in prose)])
 
     edges = sorted({x for line in prose for x in (line.x0, line.x1)})
     best = max(((a + b) / 2 for a, b in pairwise(edges)), key=beside, default=None)
-    return best if best is not None and beside(best) >= 3 else None
+    return best if best is not None and beside(best)[0] >= 3 else None

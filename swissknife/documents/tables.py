@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from swissknife.documents.reading_order import Line, rows_of
+from swissknife.documents.reading_order import CURRENCY_SIGNS, Line, rows_of
 
 if TYPE_CHECKING:
     import pymupdf
@@ -17,7 +17,6 @@ _SPACE = 0.45  # of a line's height: a wider gap separates cells, not words
 _THOUSANDS_SPACE = 0.3
 _SPACED_THOUSANDS = re.compile(r"\W*\d{1,3} \d{3}([.,]\d+)?\W*")
 _NUMBER = re.compile(r"[^\w]*\d[\d\W]*")
-_SYMBOLS = {"$", "€", "£", "¥"}
 
 
 def to_markdown(rows: Sequence[Sequence[str]]) -> str:
@@ -113,6 +112,6 @@ def _attach_symbols(row: list[str]) -> list[str]:
     """Accounts print a currency sign far to the left of its number, often over the column before."""
     for column in range(1, len(row) - 1):
         before, _, symbol = row[column].rpartition(" ")
-        if symbol in _SYMBOLS and _NUMBER.fullmatch(row[column + 1]):
+        if symbol in CURRENCY_SIGNS and _NUMBER.fullmatch(row[column + 1]):
             row[column], row[column + 1] = before, f"{symbol} {row[column + 1]}"
     return row

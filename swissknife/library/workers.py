@@ -18,6 +18,7 @@ from queue import LifoQueue
 from typing import Any, TypeVar
 
 from swissknife.errors import SourceError, SwissknifeError
+from swissknife.threads import start
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -27,8 +28,15 @@ JOB_SECONDS = 180.0
 COUNT = max(2, min(4, os.cpu_count() or 1))
 _IDLE_SECONDS = 300
 _GLANCE_SECONDS = 0.1
-# By default loky takes the loading of a model for a memory leak, and restarts the worker.
-_ENVIRONMENT = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "1e9"}
+_ENVIRONMENT = {
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    # By default loky takes the loading of a model for a memory leak, and restarts the worker.
+    "LOKY_MAX_MEMORY_LEAK_SIZE": "1e9",
+    # Or glibc keeps the models' large scratch buffers after each page.
+    "MALLOC_MMAP_THRESHOLD_": "4000000",
+    "MALLOC_TRIM_THRESHOLD_": "32000000",
+}
 
 
 class _Worker:
@@ -145,7 +153,7 @@ def in_parallel(
     try:
         # Not a ThreadPoolExecutor: after Ctrl-C, Python would wait for its slowest download before exiting.
         for _ in range(min(threads, len(items))):
-            threading.Thread(target=work, daemon=True).start()
+            start(work)
         yield (future.result() for future in futures)
     except BaseException as error:
         if not isinstance(error, SwissknifeError):
@@ -165,7 +173,7 @@ def _prepare(parent: int) -> None:
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)
     os.dup2(silence, 2)
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    start(lambda: _exit_with(parent))
 
 
 def _exit_with(parent: int) -> None:

@@ -114,3 +114,13 @@ def test_scanned_columns_are_read_in_turn_and_tables_by_row():
     assert list(filter(None, text.split("\n"))) == ["Title", *(line.text for line in left + right)]
     cells = [Line(200 * x, 20 * y, 200 * x + 50, 20 * y + 15, f"{y}{x}") for x in range(2) for y in range(2)]
     assert scan_markdown(arrange(cells)) == "|00|01|\n|---|---|\n|10|11|"
+
+
+def test_an_empty_cell_in_a_scanned_table_keeps_its_column():
+    rows = [
+        [(200, "2022"), (300, "2021")],
+        [(0, "Cash"), (170, "$"), (200, "5"), (300, "6")],
+        [(0, "Debt"), (300, "7")],
+    ]
+    lines = [Line(x, 20 * y, x + 20, 20 * y + 15, text) for y, row in enumerate(rows) for x, text in row]
+    assert scan_markdown(arrange(lines)) == "||2022|2021|\n|---|---|---|\n|Cash|$ 5|6|\n|Debt||7|"
