@@ -12,7 +12,7 @@ from swissknife.library.search import pointers
 from swissknife.library.search.choosing import best_excerpts
 from swissknife.library.search.corpus import Corpus, Floats, Vocabulary
 from swissknife.library.search.model import Reranker
-from swissknife.library.search.passages import Excerpt, cut
+from swissknife.library.search.passages import Excerpt, cut, lists_contents
 from swissknife.library.search.query import Query
 from swissknife.library.search.scoring import score_pages
 from swissknife.library.search.synonyms import STANDARD, Synonyms, defined_in
@@ -21,10 +21,11 @@ from swissknife.library.source import Passage, Source
 from swissknife.settings import Settings
 
 _LONGEST_QUERY = 2000  # characters; the rest is ignored
-_SHORTLIST = 20  # pages that the model reads
+_SHORTLIST = 20  # pages that are cut into passages and reordered
 _CAPTION_SHORTLIST = 300
 _LIKELY_DOCUMENTS = 3  # where a page number is looked up
 _FURTHER_PAGE = 0.98
+_CONTENTS_PAGE = 0.6  # it has every heading and none of the facts
 _MEANING = 1.5  # the weight of the model's cosine, beside a keyword score of about 1 for the best page
 _NAMED = 2.0  # what a page gains when the query names it, or names its figure
 
@@ -97,10 +98,12 @@ class Index:
         parsed = Query.parse(text, self._vocabulary, scope.synonyms)
         captions = pointers.captions(text)
         scores = score_pages(parsed, scope.corpus, [each.name for each in scope.documents])
-        scores = scores + _NAMED * _named(text, captions, scope, scores)
-        scores = _share_among_documents(scores, scope.corpus)
-        best = _best(scores, max(k, _SHORTLIST) if self._reranker else k)
-        excerpts = best_excerpts([scope.excerpts(at) for at in best], parsed, captions, self._vocabulary)
+        scores = _share_among_documents(scores + _NAMED * _named(text, captions, scope, scores), scope.corpus)
+        best = _best(scores, max(k, _SHORTLIST))
+        cuts = [scope.excerpts(at) for at in best]
+        if "contents" not in text.lower():
+            scores[best] *= [_CONTENTS_PAGE if lists_contents(page) else 1 for page in cuts]
+        excerpts = best_excerpts(cuts, parsed, captions, self._vocabulary)
         if self._reranker and len(best) > 1:
             leading = [choices[0] if choices else "" for choices in excerpts[:_SHORTLIST]]
             meaning = self._reranker.similarities(text, leading)

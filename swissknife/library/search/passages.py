@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 LONGEST = 1000
 GAP = "\n…\n"  # between a table's header and rows from further down
@@ -16,6 +16,7 @@ _CELL = re.compile(r"\W*(?:\d[\d\W]*)?(?:n/?[am])?", re.IGNORECASE)
 _AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)\W*\d[\d.,]*[)%]*")
 _YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
 _SENTENCE_END = re.compile(r"[.!?؟。！？][\"”’)]?$")
+_CONTENTS_ENTRY = re.compile(r"[^\d\s$] ?(?<=[ .])(\d{1,3})$", re.MULTILINE)
 # Each matches up to the last place of its kind. The best kind comes first.
 _BOUNDARIES = [
     re.compile(f".*(?:{boundary})", re.DOTALL)
@@ -53,6 +54,14 @@ def cut(page: str, is_markdown: bool) -> list[Excerpt]:
             excerpts.append(Excerpt(body, header))
         start = end
     return excerpts
+
+
+def lists_contents(excerpts: list[Excerpt]) -> bool:
+    """Whether many of a page's lines end in page numbers that go up."""
+    text = "\n".join(excerpt.body for excerpt in excerpts)
+    numbers = [int(number) for number in _CONTENTS_ENTRY.findall(text)]
+    rising = sum(a <= b for a, b in pairwise(numbers))
+    return rising >= max(5, 0.85 * (len(numbers) - 1), 0.3 * text.count("\n"))
 
 
 def _rejoin_cells(page: str) -> list[str]:

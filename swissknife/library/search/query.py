@@ -31,8 +31,10 @@ class Query:
 
     @classmethod
     def parse(cls, text: str, vocabulary: Vocabulary, synonyms: Iterable[Synonyms]) -> "Query":
-        text = PAGE_REFERENCE.sub(" ", text)
+        text, page_references = PAGE_REFERENCE.subn(" ", text)
         written = _meaningful_words(text)
+        if not written and not page_references:
+            written = words(text)
         phrases = [(written, 1.0), *_respellings(written, vocabulary), *_other_names(text, written, synonyms)]
         terms: dict[int, float] = {}
         pairs: dict[tuple[int, int], float] = {}
@@ -50,10 +52,9 @@ class Query:
 
 
 def _meaningful_words(text: str) -> list[str]:
-    """Stop words go, unless they are written as names (US, WHO) or are all there is."""
+    """Stop words go, unless they are written as names: US, WHO."""
     names = set() if text.isupper() else {name.lower() for name in re.findall(r"\b[A-Z]{2,}\b", text)}
-    written = words(text)
-    return [word for word in written if word not in STOP_WORDS or word in names] or written
+    return [word for word in words(text) if word not in STOP_WORDS or word in names]
 
 
 def _respellings(written: list[str], vocabulary: Vocabulary) -> Iterator[Phrase]:
