@@ -70,9 +70,10 @@ def _runs(column: list[Label]) -> Iterator[list[Label]]:
     """The longest stretches of a column in which the numbers are spaced as on a scale."""
     start = 0
     while start < len(column) - 1:
-        ends = range(len(column), start + 1, -1)
-        end = next((end for end in ends if _rough_scale(column[start:end])), start)
-        if end > start:
+        end = start + 1
+        while end < len(column) and _rough_scale(column[start : end + 1]):
+            end += 1
+        if end > start + 1:
             yield column[start:end]
         start = max(start + 1, end - 1)
 
@@ -168,7 +169,7 @@ def find_frame(scene: Scene, axis: Axis) -> Box:
         rule
         for rule, _ in scene.rules
         if rule.width > 5 * size and top - size < rule.y < bottom + size
-        if adjoins(rule) or rule in axis.ticks
+        if adjoins(rule) or any(rule.padded(0.3).holds(tick.centre) for tick in axis.ticks)
     ]
     widest = max((box.width for box in [*areas, *lines]), default=5 * size)
     if frames := [box for box in areas if box.width > 0.9 * widest and scene.box.holds(box.centre)]:

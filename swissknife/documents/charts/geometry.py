@@ -63,6 +63,9 @@ class Box(NamedTuple):
     def meets(self, other: "Box") -> bool:
         return self.x0 <= other.x1 and other.x0 <= self.x1 and self.y0 <= other.y1 and other.y0 <= self.y1
 
+    def distance(self, other: "Box") -> float:
+        return max(0, self.x0 - other.x1, other.x0 - self.x1, self.y0 - other.y1, other.y0 - self.y1)
+
     def near(self, other: "Box", slack: float) -> bool:
         return all(abs(mine - theirs) <= slack for mine, theirs in zip(self, other, strict=True))
 

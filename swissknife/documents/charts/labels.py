@@ -9,8 +9,10 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from swissknife.documents.charts.geometry import Box, Colour, Move, Point
+from swissknife.documents.charts.numbers import parse_multiplier
 
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 DIGIT_HEIGHT = 0.72  # of the font size
 INVISIBLE = 3  # the text rendering mode of an OCR layer
 
@@ -23,7 +25,8 @@ class Label:
     box: Box
     size: float
     colour: Colour
-    order: int  # of drawing
+    order: int  # among the labels
+    layer: int  # among everything that is drawn
     angle: int  # degrees anticlockwise, as printed
 
     @cached_property
@@ -62,7 +65,9 @@ def read_labels(spans: list[dict[str, Any]], region: Box) -> list[Label]:
             colour = tuple(round(channel, 2) for channel in first.span["color"])
             angle = round(math.degrees(math.atan2(-dy, dx))) % 360
             # Text that is filled and then stroked comes twice.
-            labels[text, round(x), round(y)] = Label(text, start, end, box, size, colour, order, angle)
+            labels[text, round(x), round(y)] = Label(
+                text.translate(LIGATURES), start, end, box, size, colour, order, first.span["seqno"], angle
+            )
     return list(labels.values())
 
 
@@ -146,7 +151,12 @@ def unwrapped(labels: list[Label], leading: float = 1.6) -> list[Label]:
 
 def _is_next_line(above: Label, label: Label, leading: float) -> bool:
     size, length = above.size, math.dist(above.start, above.end)
-    if label.angle != above.angle or abs(label.size - size) > 0.1 * size or not length:
+    if (
+        label.angle != above.angle
+        or abs(label.size - size) > 0.1 * size
+        or not length
+        or parse_multiplier(label.text)
+    ):
         return False
     direction = ((above.end[0] - above.start[0]) / length, (above.end[1] - above.start[1]) / length)
     left, drop = _offset(above.start, label.start, direction)

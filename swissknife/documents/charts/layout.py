@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from swissknife.documents.charts import axes, bars
 from swissknife.documents.charts.axes import Axis
-from swissknife.documents.charts.geometry import Box, Colour
+from swissknife.documents.charts.geometry import Box, Colour, clusters
 from swissknife.documents.charts.labels import Label
 from swissknife.documents.charts.names import choose_axis
 from swissknife.documents.charts.plots import Plot
@@ -62,7 +62,7 @@ def find_layout(scene: Scene) -> Layout:
     others = [axis for axis in inside if axis not in own]
     require(
         not any(
-            axis.ticks or axis.box.height > frame.height / 2 > 0 and not frame.holds(axis.box.centre)
+            axis.ticks or (axis.box.height > frame.height / 2 > 0 and not frame.holds(axis.box.centre))
             for axis in others
         ),
         "there are several panels",
@@ -108,9 +108,8 @@ def _anchored(axis: Axis, frame: Box) -> Axis:
 
 
 def _check_complete(scene: Scene, own: list[Axis], frame: Box) -> None:
-    """A number beside the plot that fits no scale tells of a broken axis, or of one that was not read."""
+    """A number beside the plot that fits no scale tells of a broken axis."""
     known = {label for axis in own for label in axis.labels}
-    size = own[0].size
     beside = [
         label
         for label in scene.labels
@@ -120,13 +119,28 @@ def _check_complete(scene: Scene, own: list[Axis], frame: Box) -> None:
     for axis in own:
         column = axis.box
         require(not any(column.x0 < label.box.x < column.x1 for label in beside), "the axis is broken")
-    edge = frame.x1 if own[0].box.x < frame.x else frame.x0
-    ticks = [
-        rule
-        for rule, _ in scene.rules
-        if rule.height < 0.05 < rule.width < size and abs(rule.x - edge) < size
+
+
+def check_far_side(scene: Scene, layout: Layout, plots: Sequence[Plot]) -> None:
+    """Short labels in a column beyond the plot, other than names of lines, are an axis that was not read."""
+    frame, size = layout.frame, layout.axes[0].size
+    right = layout.axes[0].box.x < frame.x
+    strip = Box(frame.x1, frame.y0, frame.x1 + 2 * size, frame.y1)
+    strip = strip if right else Box(frame.x0 - 2 * size, frame.y0, frame.x0, frame.y1)
+    ends = [plot.points[-1][1] for plot in plots if plot.points]
+    far = [
+        label
+        for label in scene.labels
+        if label.upright
+        and len(label.text) < 12
+        and label.box.meets(strip)
+        and not frame.holds(label.box.centre)
+        if not any(label.text == plot.name for plot in plots)
     ]
-    far = [label for label in beside if label.box.meets(Box(edge, frame.y0, edge, frame.y1).padded(2 * size))]
-    far = [label for label in far if not frame.holds(label.box.centre)]
-    ticked = [label for label in far if any(abs(tick.y - label.box.y) < 0.3 * size for tick in ticks)]
-    require(len(ticked) < 2, "a second axis cannot be read")
+    columns = clusters(far, lambda label: label.box.x0 if right else label.box.x1, 1)
+    for column in columns:
+        values = len(column) <= len(ends) and all(
+            any(abs(c.box.y - y) < size / 2 for y in ends) for c in column
+        )
+        spread = Box.union(label.box for label in column).height > frame.height / 4
+        require(len(column) < 2 or values or not spread, "a second axis cannot be read")

@@ -5,11 +5,14 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from swissknife.documents.charts.geometry import Box, clusters
+from swissknife.documents.charts.geometry import Box, clusters, grouped
 from swissknife.documents.charts.labels import Label, unwrapped
-from swissknife.documents.charts.numbers import is_number
+from swissknife.documents.charts.numbers import is_number, is_year
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.shapes import Shape
+
+MOST_ENTRIES = 40
+REACH = 110.0  # points beyond the figure's box
 
 
 @dataclass(frozen=True)
@@ -41,13 +44,22 @@ def find_legend(scene: Scene, frame: Box | None) -> list[Entry]:
         if (round(shape.centre[0]), round(shape.centre[1])) not in vertices
     ]
     small.sort(key=lambda shape: shape.box.y)
-    labels = [label for label in scene.labels if label.upright]
+    neighbours = [s.box for s in scene.shapes if s.box.height > 70 and not s.box.meets(scene.box)]
+    labels = [label for label in scene.labels if label.upright and _is_ours(label.box, scene.box, neighbours)]
     options = [
         _coherent([entry for label in labels if (entry := _entry(label, small, labels, side))], side)
         for side in (-1, 1)
     ]
     best = max(options, key=lambda entries: (len(entries), -min((entry.gap for entry in entries), default=0)))
     return [_with_next_lines(entry, best, labels) for entry in best]
+
+
+def _is_ours(label: Box, box: Box, neighbours: list[Box]) -> bool:
+    away = label.distance(box)
+    # A neighbour's plot has its own labels between it and its legend, so it gets the benefit of the doubt.
+    return away == 0 or (
+        away < REACH and all(label.distance(other) > away + REACH / 2 for other in neighbours)
+    )
 
 
 def _entry(label: Label, small: list[Shape], labels: list[Label], side: int) -> Entry | None:
@@ -82,28 +94,30 @@ def _coherent(entries: list[Entry], side: int) -> list[Entry]:
     best: list[Entry] = []
     for alike in clusters(entries, lambda entry: entry.label.size, 0.3):
         size = alike[0].label.size
-        styles = [entry.style for entry in alike]
-        unique = [entry for entry in alike if styles.count(entry.style) == 1]
+        kinds = grouped(alike, lambda entry: (entry.style, is_number(entry.label.text)))
+        unique = [kind[0] for kind in kinds if len(kind) == 1][:MOST_ENTRIES]
         for seed in unique:
             group = [seed]
             for member in group:
                 group += [entry for entry in unique if entry not in group and _in_line(member, entry, size)]
-            rectangles = [
-                e.key for e in group if all(s.is_rectangle and s.box.width > size for s in e.samples)
-            ]
-            even = all(abs(key.width - rectangles[0].width) < 1 for key in rectangles)
-            words = (
-                not is_number(seed.label.text) or seed.label.text.isdecimal() and len(seed.label.text) == 4
-            )
-            lone = (
-                side < 0 or seed.gap < 1.5 * size and abs(seed.key.width - seed.key.height) < 0.1
-            ) and words
-            if even and len(group) > len(best) and (len(group) > 1 or lone):
+            swatch = seed.gap < 1.5 * size and abs(seed.key.width - seed.key.height) < 0.1
+            lone = (side < 0 or swatch) and not _is_quantity(seed.label)
+            if len(group) > len(best) and (len(group) > 1 or lone):
                 best = group
     return sorted(best, key=lambda entry: entry.label.order)
 
 
+def _is_quantity(label: Label) -> bool:
+    """A number that is not a year, and so more likely a value than a name."""
+    return is_number(label.text) and not is_year(label.text)
+
+
 def _in_line(one: Entry, other: Entry, size: float) -> bool:
+    patches = all(shape.is_rectangle for shape in one.samples + other.samples)
+    if _is_quantity(one.label) != _is_quantity(other.label) and patches and one.key.height > 1.3 * size:
+        return False
+    if patches and abs(one.key.width - other.key.width) + abs(one.key.height - other.key.height) > 1:
+        return False
     if abs(one.label.box.y - other.label.box.y) < 0.7 * size:
         return True
     return abs(one.key.x - other.key.x) < 0.3 * size and abs(one.key.y - other.key.y) < 5 * size

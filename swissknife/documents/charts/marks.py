@@ -12,6 +12,9 @@ from swissknife.documents.charts.geometry import Box, Point, grouped
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import UnsureError, require
 from swissknife.documents.charts.shapes import MARKER_SIZE, Shape
+from swissknife.documents.charts.splines import knots
+
+MOST_SERIES = 30
 
 
 @dataclass
@@ -81,7 +84,7 @@ def find_marks(scene: Scene, frame: Box) -> Marks:
 
 def _is_marker(shape: Shape) -> bool:
     short, long = sorted((shape.box.width, shape.box.height))
-    open_line = not shape.fill and all(a[0] < b[0] for a, b in pairwise(shape.points))
+    open_line = not shape.fill and len({a[0] < b[0] for a, b in pairwise(shape.points)}) == 1
     return 0 < long <= MARKER_SIZE and short > 0.5 * long and not open_line
 
 
@@ -108,37 +111,54 @@ def _drop_shading(marks: Marks, frame: Box) -> None:
     def full(shape: Shape) -> bool:
         return abs(shape.box.y0 - frame.y0) < 0.6 and abs(shape.box.y1 - frame.y1) < 0.6
 
-    solid = [bar for bar in marks.bars if not full(bar) and min(bar.box.width, bar.box.height) > 1.1]
+    solid = [
+        bar
+        for bar in marks.bars
+        if not (full(bar) or bar.is_blank) and min(bar.box.width, bar.box.height) > 1.1
+    ]
     widths = Counter(round(bar.box.width, 1) for bar in solid)
     bars = []
     for bar in marks.bars:
-        doubtful = full(bar) or min(bar.box.width, bar.box.height) <= 1.1
+        doubtful = full(bar) or bar.is_blank or min(bar.box.width, bar.box.height) <= 1.1
         fits = any(abs(bar.box.width - width) < 0.5 for width in widths)
         (marks.guides if doubtful and not fits else bars).append(bar)
     marks.bars = bars
 
 
+def _vertices(line: Shape, frame: Box) -> list[Point]:
+    points = [point for point, after in pairwise([*line.points, None]) if point != after]
+    points = points if points[0][0] < points[-1][0] else points[::-1]
+    require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
+    points = [point for point in knots(points) if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
+    require(points and all(frame.padded(0.6).holds(point) for point in points), "a line leaves the plot")
+    return points
+
+
+def _lines(lines: list[Shape], frame: Box) -> list[Trace]:
+    """A line may come in pieces, for example around missing values."""
+    traces = []
+    for alike in grouped(lines, lambda line: line.pen):
+        pieces = sorted(_vertices(line, frame) for line in alike)
+        if any(a[-1][0] > b[0][0] + 0.3 for a, b in pairwise(pieces)):
+            traces += [Trace(piece, alike[0]) for piece in pieces]
+            continue
+        points = pieces[0]
+        for piece in pieces[1:]:
+            gap = piece[0][0] - points[-1][0] > 0.3
+            cut = not all(frame.y0 + 0.3 < y < frame.y1 - 0.3 for _, y in (points[-1], piece[0]))
+            require(not (gap and cut), "a line leaves the plot")
+            points += piece if gap else piece[1:]
+        traces.append(Trace(points, alike[0]))
+    require(len(traces) <= MOST_SERIES, "too many lines")
+    return traces
+
+
 def _traces(lines: list[Shape], markers: list[Shape], frame: Box) -> list[Trace]:
-    traces: list[Trace] = []
-    for line in lines:
-        points = [point for point, after in pairwise([*line.points, None]) if point != after]
-        points = points if points[0][0] < points[-1][0] else points[::-1]
-        require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
-        points = [point for point in points if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
-        require(points and all(frame.padded(0.6).holds(point) for point in points), "a line leaves the plot")
-        # A line with missing values comes in pieces.
-        earlier = [t for t in traces if t.line and t.line.pen == line.pen and t.points[-1][0] <= points[0][0]]
-        if earlier:
-            require(
-                sum(t.line is not None and t.line.pen == line.pen for t in traces) == 1,
-                "like lines with gaps",
-            )
-            earlier[0].points += [point for point in points if point[0] > earlier[0].points[-1][0]]
-        else:
-            traces.append(Trace(points, line))
-    require(len(traces) <= 30, "too many lines")
+    traces = _lines(lines, frame)
     scattered = []
-    for alike in grouped(markers, lambda shape: (shape.paint, shape.stroke, shape.form)):
+    kinds = grouped(markers, lambda shape: (shape.paint, shape.stroke, shape.form))
+    require(len(kinds) <= MOST_SERIES, "too many kinds of marker")
+    for alike in kinds:
         centres = [marker.centre for marker in alike]
         owners = [trace for trace in traces if _rides(centres, trace)]
         for owner in owners:

@@ -72,6 +72,10 @@ def is_number(text: str) -> bool:
     return bool(parse(text) or parse(text, ","))
 
 
+def is_year(text: str) -> bool:
+    return bool(re.fullmatch(r"(18|19|20|21)\d\d", text))
+
+
 def parse_all(texts: Sequence[str]) -> list[Number] | None:
     """The labels' numbers, if one decimal mark and one unit fit them all."""
     dotted = [text for text in texts if "." in text]

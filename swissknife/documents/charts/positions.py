@@ -134,9 +134,7 @@ def read_positions(scene: Scene, row: Row, frame: Box, xs: Sequence[float]) -> S
         years = [float(round(value)) for value in values]
         # Hand-placed year labels are often a little off the yearly points.
         drift = [value - year for value, year in zip(values, years, strict=True)]
-        yearly = (
-            all(text.isdecimal() and 1800 < int(text) < 2200 for text in row.texts) and len(set(years)) > 3
-        )
+        yearly = all(map(numbers.is_year, row.texts)) and len(set(years)) > 3
         if yearly and max(drift) - min(drift) < 0.03 and abs(drift[0]) < 0.2:
             return years
         return tidy(values, [scale.margin(x) for x in xs])

@@ -13,16 +13,16 @@ from swissknife.documents.charts.series import UnsureError, require
 from swissknife.documents.charts.shapes import Shape
 
 
-def preferred(value: float, margin: float, most: float, mark: Box, figures: Sequence[Label]) -> float:
+def agreeing(value: float, margin: float, most: float, mark: Box, figures: Sequence[Label]) -> float | None:
     """The number printed at a mark, if the measurement rounds to it and lies within `most` of it."""
     near = [label for label in figures if label.box.meets(mark.padded(1.5 * label.size))]
-    agreeing = [
+    fitting = [
         number.value
         for label in near
         if (number := parse(label.text) or parse(label.text, ","))
         if abs(number.value - value) <= min(number.step / 2 + 2 * margin, max(most, margin))
     ]
-    return min(agreeing, key=lambda printed: abs(printed - value), default=value)
+    return min(fitting, key=lambda printed: abs(printed - value), default=None)
 
 
 def bar_values(stacks: list[list[Shape]], labels: Sequence[Label]) -> dict[Shape, tuple[float, Label]]:

@@ -11,7 +11,7 @@ from typing import TypeVar
 from swissknife.documents.charts import bars, printed
 from swissknife.documents.charts.axes import find_axes
 from swissknife.documents.charts.geometry import Box, transpose
-from swissknife.documents.charts.layout import Layout, find_layout
+from swissknife.documents.charts.layout import Layout, check_far_side, find_layout
 from swissknife.documents.charts.legend import Entry, find_legend, without_legend
 from swissknife.documents.charts.marks import find_marks
 from swissknife.documents.charts.numbers import is_number
@@ -70,6 +70,7 @@ def _measured(upright: Scene, flip: bool) -> list[Series]:
     require(not flip or (marks.bars and not marks.traces), "there are no horizontal bars")
     plots = find_plots(scene, marks, legend, frame)
     _check_alone(scene, marks.bars + [t.line for t in marks.traces if t.line], frame)
+    check_far_side(scene, layout, plots)
     scales = layout.scales_for(plots)
     zero = scales[0].zero
     # With negative values, office programs write the categories along the zero line.
@@ -133,13 +134,14 @@ def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], la
     else:
         readings = [(scale.value(y), y, Box(x, y, x, y)) for x, y in plot.points]
     margins = [scale.margin(y) for _, y, _ in readings]
-    values = tidy([value for value, _, _ in readings], margins)
+    rounded = tidy([value for value, _, _ in readings], margins)
     reach = 0.006 * layout.frame.height
     figures = [label for label in scene.labels if is_number(label.text)]
-    return [
-        printed.preferred(value, margin, abs(scale.value(y + reach) - scale.value(y)), box, figures)
-        for value, margin, (_, y, box) in zip(values, margins, readings, strict=True)
+    shown = [
+        printed.agreeing(value, margin, abs(scale.value(y + reach) - scale.value(y)), box, figures)
+        for margin, (value, y, box) in zip(margins, readings, strict=True)
     ]
+    return [measured if number is None else number for measured, number in zip(rounded, shown, strict=True)]
 
 
 def _printed(upright: Scene, flip: bool) -> list[Series]:

@@ -53,7 +53,7 @@ def fit(positions: Sequence[float], values: Sequence[float], slack: float) -> Sc
 def tidy(values: Sequence[float], margins: Sequence[float]) -> list[float]:
     """Rounds to the fewest digits that suit all the values, and never to more than a margin supports."""
     pairs = list(zip(values, margins, strict=True))
-    finest = [-math.ceil(math.log10(margin / 1.5)) for margin in margins]
+    finest = [-math.ceil(math.log10(margin / 2.5)) for margin in margins]
     for digits in range(min(finest) - 3, max(finest)):
         if all(abs(round(value, digits) - value) <= margin for value, margin in pairs):
             finest = [min(digits, own) for own in finest]

@@ -16,8 +16,8 @@ from swissknife.documents.charts.shapes import Shape, read_shapes
 if TYPE_CHECKING:
     import pymupdf
 
-# A tight box may leave out a multiplier or a second axis, and the numbers depend on both.
-MARGIN = 45.0
+# A tight box may leave out a multiplier, a second axis or the legend, which could also be a neighbour's.
+MARGIN = 220.0
 MOST_PATHS = 60_000
 MOST_LABELS = 1_500
 
@@ -84,4 +84,18 @@ def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     pictures = [
         Box(*area) for kind, area in page.get_bboxlog() if kind.endswith(("image", "imgmask", "shade"))
     ]
-    return Scene(box, read_shapes(paths, region), labels, pictures).turned(page.rotation)
+    shapes = read_shapes(paths, region)
+    return Scene(box, shapes, _uncovered(labels, shapes), pictures).turned(page.rotation)
+
+
+def _uncovered(labels: list[Label], shapes: list[Shape]) -> list[Label]:
+    """Designers correct a label by laying a white patch and new words over it."""
+    patches = [shape for shape in shapes if shape.is_blank and shape.opacity == 1][:MOST_LABELS]
+    return [
+        label
+        for label in labels
+        if not any(
+            patch.layer > label.layer and patch.box.within(patch.clip).padded(1).covers(label.box)
+            for patch in patches
+        )
+    ]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from swissknife.documents.charts.geometry import Box, Colour, Move, Point
@@ -15,7 +15,6 @@ from swissknife.documents.charts.geometry import Box, Colour, Move, Point
 Path = dict[str, Any]
 
 MARKER_SIZE = 30.0
-HATCH_TILE = 72.0
 EVERYWHERE = Box(-math.inf, -math.inf, math.inf, math.inf)
 WHITE = (1.0, 1.0, 1.0)
 
@@ -31,6 +30,7 @@ class Shape:
     hatch: tuple[float, ...] = ()
     curved: bool = False
     clip: Box = EVERYWHERE
+    layer: int = 0
 
     @cached_property
     def box(self) -> Box:
@@ -53,6 +53,11 @@ class Shape:
             and self.square_cornered
             and all(any(math.dist(corner, point) < 0.1 for point in self.points) for corner in corners)
         )
+
+    @property
+    def is_blank(self) -> bool:
+        """A white patch with no outline, as used to cover something up."""
+        return self.fill == WHITE and self.stroke is None and not self.hatch and self.is_rectangle
 
     @property
     def is_rule(self) -> bool:
@@ -126,18 +131,26 @@ def _painted(paths: list[Path]) -> Iterator[Shape]:
 
 
 def _hatched(path: Path, following: list[Path], clip: Box) -> Shape | None:
-    """A hatched fill arrives as a clip in the bar's shape, then the pattern's one-inch tile."""
-    tile = [part for part in following if part["level"] > path["level"] and "fill" in part]
-    if not tile or tile[0] is not following[0] or not path.get("items"):
+    """A hatched fill arrives as a clip in the bar's shape, then the pattern's square tile and its strokes."""
+    tile = list(
+        takewhile(
+            lambda part: part["level"] > path["level"] and "rect" in part and part.get("items"), following
+        )
+    )
+    if not tile or tile[0]["type"] != "f" or len(tile[0]["items"]) > 1 or not path.get("items"):
         return None
-    first = Box(*tile[0]["rect"])
-    if abs(first.width - HATCH_TILE) + abs(first.height - HATCH_TILE) > 0.01 and first.width < 2 * HATCH_TILE:
-        return None
-    if abs(first.width - first.height) > 0.01 or len(tile[0]["items"]) > 1:
+    square = Box(*tile[0]["rect"])
+    side = square.width
+    if side < MARKER_SIZE / 2 or abs(side - square.height) > 0.01:
         return None
     strokes = [points for points, _ in _subpaths(tile[-1]["items"])]
+    pattern = Box.around(point for stroke in strokes for point in stroke)
+    patterned = len(strokes) > 3 and pattern.padded(side / 4).covers(square)
+    if not patterned and (len(tile) > 1 or Box(*path["scissor"]).padded(1).covers(square)):
+        return None
     (x0, y0), (x1, y1) = strokes[0][:2]
-    hatch = (len(strokes), round(x1 - x0, 1), round(y1 - y0, 1), *(_colour(tile[-1].get("color")) or ()))
+    slant = round((x1 - x0) / side, 2), round((y1 - y0) / side, 2)
+    hatch = (len(strokes), *slant, *(_colour(tile[-1].get("color")) or ()))
     outline, curved = next(_subpaths(path["items"]))
     return Shape(tuple(outline), fill=_colour(tile[0]["fill"]), hatch=hatch, curved=curved, clip=clip)
 
@@ -156,6 +169,7 @@ def _split(path: Path, clip: Box) -> Iterator[Shape]:
         weight=round(path.get("width") or 0.0, 2),
         opacity=round(path["fill_opacity" if fill else "stroke_opacity"], 2),
         clip=clip,
+        layer=path["seqno"],
     )
     parts = list(_subpaths(path["items"]))
     boxes = [Box.around(points) for points, _ in parts]
@@ -181,7 +195,7 @@ def _subpaths(items: list[tuple[Any, ...]]) -> Iterator[tuple[list[Point], bool]
         else:
             piece = [parts[0], parts[-1]]
         if points and (
-            len(piece) > 2 or len(points) > 4 and points[0] == points[-1] or piece[0] != points[-1]
+            len(piece) > 2 or (len(points) > 4 and points[0] == points[-1]) or piece[0] != points[-1]
         ):
             yield points, curved
             points, curved = [], False
@@ -223,7 +237,7 @@ def _with_outlines(shapes: list[Shape]) -> list[Shape]:
     for shape in shapes:
         place = tuple(round(edge, 1) for edge in shape.box)
         under = merged[places[place]] if place in places else None
-        if under and not shape.fill and under.fill and not under.stroke and len(shape.points) > 2:
+        if under and not shape.fill and under.fill and len(shape.points) > 2:
             merged[places[place]] = replace(under, stroke=shape.stroke)
         elif (
             under

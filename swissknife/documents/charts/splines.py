@@ -1,0 +1,34 @@
+"""Recovers the data points of a smoothed line that was written out as many short straight steps."""
+
+import math
+from collections.abc import Sequence
+
+from swissknife.documents.charts.geometry import Point
+
+STEPS = 20  # between two data points, in LibreOffice
+ROUNDING = 0.25  # points
+
+
+def knots(points: list[Point]) -> list[Point]:
+    """Every twentieth point if the line is one cubic between those and another across them; else all."""
+    if len(points) <= 2 * STEPS or (len(points) - 1) % STEPS:
+        return points
+    heights = [y for _, y in points]
+    between, across = (
+        max(
+            _off_cubic(heights[start : start + STEPS + 1])
+            for start in range(first, len(points) - STEPS, STEPS)
+        )
+        for first in (0, STEPS // 2)
+    )
+    return points[::STEPS] if between < ROUNDING and across > max(2 * between, ROUNDING / 2) else points
+
+
+def _off_cubic(heights: Sequence[float]) -> float:
+    """How far the heights stray from the cubic through four of them."""
+    nodes = (0, STEPS // 4, STEPS - STEPS // 4, STEPS)
+
+    def cubic(at: int) -> float:
+        return sum(heights[n] * math.prod((at - m) / (n - m) for m in nodes if m != n) for n in nodes)
+
+    return max(abs(cubic(at) - height) for at, height in enumerate(heights))
