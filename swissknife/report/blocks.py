@@ -22,6 +22,7 @@ _IMAGE = re.compile(
     r"(?<!\\)!\[(?P<caption>(?:\\.|[^\[\]\\]|\[[^\[\]]{0,400}\]){0,2000})\]"
     r"\(\s*<?@?(?P<target>(?:[^\s()<>]|\([^\s()]*\))*)>?(?:\s+\"[^\"]*\")?\s*\)"
 )
+SAVED_FIGURE = re.compile(r"^(?:figures/)?([^/]+-p\d+-f\d+|plot-\d+)\.png$")
 _FOOTNOTE = re.compile(r"(?<!\\)(?:\[\^(?P<label>[^\[\]\s]{1,80})\]|\^\[(?P<inline>[^\[\]]{1,1000})\])")
 
 
@@ -172,7 +173,8 @@ class Draft:
                     if m.start >= image.end() and not self.inline[image.end() : m.start].strip()
                 )
                 caption = self.without(*image.span("caption"), markers)
-                images.append(Image(image.start(), next(after, image.end()), caption, image["target"]))
+                target = SAVED_FIGURE.sub(r"\1", image["target"])
+                images.append(Image(image.start(), next(after, image.end()), caption, target))
         return images
 
 

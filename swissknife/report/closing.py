@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 15
 # A report is sent to other people, and folder names are none of their business.
-_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:|~|\\)?[/\\](?:[^\s/\\]+(?: [^\s/\\]+){0,3}[/\\]+)+")
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:|~|\\)?[/\\](?:(?:[^\s/\\:.]+ ){0,3}[^\s/\\:]+[/\\]+)+")
 
 
 @dataclass(frozen=True)

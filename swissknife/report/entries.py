@@ -30,6 +30,7 @@ class ChartReading:
     source: str
     page: int
     label: str
+    words: str  # its caption and axis titles
     series: dict[str, list[tuple[str, float]]]
 
 

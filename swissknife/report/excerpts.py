@@ -87,7 +87,7 @@ def best_rows(lines: list[str], wanted: set[str]) -> set[int]:
     if max(best, titled) < min(2, len(wanted)):
         return set()
     if titled <= best:
-        return header | {index for index in rows if scores[index] == best}
+        return header | {index for index in rows if scores[index] >= max(min(2, best), best - 1)}
     end = next((index for index in range(rows[0], rows[-1]) if _STOP.search(lines[index])), len(lines))
     return header | set(range(rows[0], max([rows[0], *(index for index in rows if index < end)]) + 1))
 

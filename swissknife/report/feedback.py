@@ -27,6 +27,10 @@ def feedback(claims: Sequence[Claim], records: Records) -> str:
         c.source not in records.ids | records.entries.keys() for claim in flagged for c in claim.citations
     ):
         lines.append(list_ids(records))
+    if not all(claim.citations for claim in flagged):
+        lines.append(
+            "Only [@id, p. 5] cites. Type no links, footnotes or source list: those are added for you."
+        )
     for number, claim in enumerate(sorted(flagged, key=lambda claim: claim.verdict.status == "weak"), 1):
         item = f"{number}. {_describe(claim, records)}"
         if sum(map(len, lines)) + len(item) > MAX_CHARACTERS:

@@ -74,7 +74,9 @@ class Ledger:
         for index, one in enumerate(series, 1):
             name = f"{one.name} ({index})" if one.name in named else one.name
             named[name] = [(x if isinstance(x, str) else f"{x:.10g}", float(y)) for x, y in one.points]
-        return self._add("chart", ChartReading("", figure.source, figure.page, figure.label, named)).id
+        # Without the numbers inside the figure, or any tick on its axis would pass for a value.
+        words = "\n\n".join([figure.caption, " ".join(re.sub(r"[\d.,]+", " ", figure.text).split())])
+        return self._add("chart", ChartReading("", figure.source, figure.page, figure.label, words, named)).id
 
     def record_estimate(self, source_id: str, page: int, figure_id: str | None, answer: str) -> str:
         return self._add("estimate", Estimate("", source_id, page, figure_id, answer)).id

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from urllib.parse import quote as percent_encode
 
@@ -42,7 +42,7 @@ class Notes:
 
     def pages(self, note: Note) -> list[Page]:
         """Every page that the note names."""
-        cited = (c for c in self._records.follow(note.citations) if c.source not in self._records.entries)
+        cited = self._records.follow(note.citations)
         return list(dict.fromkeys(page for citation in cited for page in self._shown(citation, note)))
 
     def address(self, page: Page) -> str:
@@ -50,8 +50,18 @@ class Notes:
             return f"{FILE}#page={self.positions[page]}"
         return self._records.library.source(page.source).url or ""
 
-    def text(self, note: Note) -> str:
-        parts = [part for citation in note.citations for part in self._describe(citation, note)]
+    def texts(self, notes: Sequence[Note]) -> list[str]:
+        """In order. A calculation is spelled out once, and later notes refer to that one."""
+        explained: dict[str, int] = {}
+        texts = []
+        for number, note in enumerate(notes, 1):
+            texts.append(self._text(note, explained))
+            for citation in self._records.follow(note.citations):
+                explained.setdefault(citation.source, number)
+        return texts
+
+    def _text(self, note: Note, explained: dict[str, int]) -> str:
+        parts = [part for citation in note.citations for part in self._describe(citation, note, explained)]
         typed = [escape(wording.TYPED_NOTE.format(note=note.typed))] if note.typed else []
         return " ".join(dict.fromkeys(parts + typed))
 
@@ -69,17 +79,26 @@ class Notes:
         pages = self._records.pages(citation)
         return [page for page in pages if page in note.quotes] or pages
 
-    def _describe(self, citation: Citation, note: Note) -> Iterator[str]:
+    def _describe(self, citation: Citation, note: Note, explained: dict[str, int]) -> Iterator[str]:
         records = self._records
         entry = records.entries.get(citation.source)
-        if isinstance(entry, Calculation):
-            steps = (records.entries.get(behind.source) for behind in records.follow([citation]))
-            yield from (self._calculation(step) for step in steps if isinstance(step, Calculation))
+        if isinstance(entry, Calculation) and entry.id in explained:
+            rests_on = (records.entries.get(behind.source) for behind in records.follow([citation]))
+            estimated = any(isinstance(step, Estimate) for step in rests_on)
+            sentence = wording.ESTIMATED_EARLIER if estimated else wording.CALCULATED_EARLIER
+            yield sentence.format(number=explained[entry.id])
+        elif isinstance(entry, Calculation):
+            steps = (
+                records.entries.get(c.source) for c in records.follow([citation]) if c.source not in explained
+            )
+            yield from (self._calculation(step, explained) for step in steps if isinstance(step, Calculation))
         elif isinstance(entry, Plot):
             yield wording.PLOTTED
-            yield from (part for behind in entry.citations for part in self._describe(behind, Note(())))
+            yield from (
+                part for behind in entry.citations for part in self._describe(behind, Note(()), explained)
+            )
         elif entry:
-            origin = self._origin(citation)
+            origin = self._origin(citation, explained)
             yield f"{origin[0].upper()}{origin[1:]}."
         elif not (pages := self._shown(citation, note)):
             whole = citation.source in records.ids and not citation.pages
@@ -97,7 +116,7 @@ class Notes:
             place = self._place(citation.source, citation.pages or tuple(page.number for page in pages))
             yield f"{place}: {wording.NOT_THERE}." if note.status == "missing" else f"{place}."
 
-    def _calculation(self, entry: Calculation) -> str:
+    def _calculation(self, entry: Calculation, explained: dict[str, int]) -> str:
         by_origin: dict[Citation, list[str]] = {}
         for given in entry.inputs:
             by_origin.setdefault(given.citation, []).append(
@@ -108,17 +127,20 @@ class Notes:
             formula=escape(re.sub(r"(?<!\*)\*(?!\*)", "×", entry.formula).replace("**", "^")),
             value=format_number(entry.value, 5),
             inputs="; ".join(
-                f"{', '.join(named)} ({self._origin(origin)})" for origin, named in by_origin.items()
+                f"{', '.join(named)} ({self._origin(origin, explained)})"
+                for origin, named in by_origin.items()
             ),
         )
 
-    def _origin(self, citation: Citation) -> str:
+    def _origin(self, citation: Citation, explained: dict[str, int]) -> str:
         entry = self._records.entries.get(citation.source)
         if isinstance(entry, ChartReading):
             figure = escape(entry.label) or wording.A_CHART
             return wording.MEASURED.format(figure=figure, place=self._place(entry.source, (entry.page,)))
         if isinstance(entry, Estimate):
             return wording.ESTIMATED.format(place=self._place(entry.source, (entry.page,)))
+        if entry and entry.id in explained:
+            return wording.FROM_NOTE.format(number=explained[entry.id])
         return wording.CALCULATED_HERE if entry else self._place(citation.source, citation.pages)
 
     def _place(self, id: str, numbers: tuple[int, ...], *, linked: bool = True) -> str:
@@ -139,7 +161,7 @@ class Notes:
             if len(numbers) == 1 and numbers[0] in range(1, source.page_count + 1)
             else ""
         )
-        printed = f" ({wording.PRINTED.format(label=escape(label))})" if label else ""
+        printed = f", {wording.PRINTED.format(label=escape(label))}" if label else ""
         return f"{title}, {link(pages, address) if address else pages}{printed}"
 
 

@@ -1,6 +1,5 @@
 """The figures and plots that a report embeds, as files in its own folder."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +7,13 @@ from urllib.parse import quote
 
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
+from swissknife.report.blocks import SAVED_FIGURE
 from swissknife.report.citations import Citation
 from swissknife.report.entries import Plot
 from swissknife.report.plotting import draw
 from swissknife.report.support import Records
 
 FOLDER = "figures"
-_OUR_FILE = re.compile(r"(?:.+-p\d+-f\d+|plot-\d+)\.png")
 
 
 @dataclass(frozen=True)
@@ -41,6 +40,6 @@ def save_pictures(ids: Iterable[str], records: Records, folder: Path) -> dict[st
         write_atomically(folder / FOLDER / f"{id}.png", png)
         saved[id] = Saved(f"{FOLDER}/{quote(id)}.png", caption, citation)
     for path in (folder / FOLDER).glob("*.png"):
-        if _OUR_FILE.fullmatch(path.name) and path.stem not in saved:
+        if SAVED_FIGURE.fullmatch(path.name) and path.stem not in saved:
             path.unlink()
     return saved

@@ -11,6 +11,7 @@ from swissknife.report.words import shorten
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#C9B800")
 _MARKERS = "osD^vP*X"
+_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
 _WIDTH = 6.5  # inches
 _LABEL_ROOM = 80  # characters that fit side by side under the axis
 _MOST_PRINTED = 16  # values printed on upright bars or on lines
@@ -70,7 +71,15 @@ def _draw_series(axes: Any, plot: Plot, index: int, sideways: bool) -> Any:
     if plot.kind == "line":
         (line,) = axes.plot(places, heights, color=_COLOURS[index], marker=_MARKERS[index], markersize=4)
         for place, height, label in zip(places, heights, labels, strict=True) if is_roomy else ():
-            axes.annotate(label, (place, height), (0, 5), textcoords="offset points", ha="center", fontsize=8)
+            axes.annotate(
+                label,
+                (place, height),
+                (0, 5),
+                textcoords="offset points",
+                ha="center",
+                fontsize=8,
+                bbox=_BACKING,
+            )
         return line
     width = 0.7 / len(plot.series)
     centres = [place - 0.35 + width * (index + 0.5) for place in places]

@@ -17,6 +17,7 @@ from swissknife.report.entries import Calculation
 from swissknife.report.evidence import write_evidence
 from swissknife.report.ledger import Ledger
 from swissknife.report.markdown import escape, sanitize
+from swissknife.report.markdown.targets import own_picture
 from swissknife.report.notes import Note, Notes, link
 from swissknife.report.pictures import Saved, save_pictures
 from swissknife.report.review import Review, Reviewer
@@ -61,13 +62,13 @@ def publish(
     pieces = read_body(draft, claims, records, notes)
     headings = wording.headings_for("".join(piece for piece in pieces if isinstance(piece, str)))
     saved = save_pictures((piece.id for piece in pieces if isinstance(piece, Picture)), records, folder)
-    body = [part for piece in pieces for part in _place(piece, saved, notes, headings)]
+    body = [part for piece in pieces for part in _place(piece, saved, notes, headings, folder)]
 
     cited = [p.note if isinstance(p, _Figure) else p for p in body if isinstance(p, Note | _Figure)]
     pages = [notes.pages(note) for note in cited]
     evidence = write_evidence(folder, library, pages, _quotes(claims or (), cited, records))
     notes.positions = evidence.positions
-    texts = _without_repeats([notes.text(note) for note in cited])
+    texts = notes.texts(cited)
 
     ids = {citation.source for note in cited for citation in records.follow(note.citations)}
     about = replace(about, notes=(*about.notes, *evidence.faults))
@@ -88,7 +89,7 @@ def publish(
 
 
 def _place(
-    piece: Piece, saved: dict[str, Saved], notes: Notes, headings: wording.Headings
+    piece: Piece, saved: dict[str, Saved], notes: Notes, headings: wording.Headings, folder: Path
 ) -> Iterator[_Placed]:
     if not isinstance(piece, Picture):
         yield piece
@@ -100,6 +101,8 @@ def _place(
         yield _Figure(picture.address, caption, Note(citations), piece.flagged)
     else:
         words = escape(f"[{wording.NO_FIGURE}: {shorten(piece.id, 100)}]") + f" {piece.caption}".rstrip()
+        if own_picture(piece.id, folder):  # the user put it there
+            words = f"![{piece.caption}]({piece.id})"
         marked: list[_Placed] = [Flag(), words, Flag(piece.flagged)]
         yield from marked if piece.flagged else [words]
         yield from [Note(piece.citations)] if piece.citations else []
@@ -121,16 +124,6 @@ def _quotes(claims: Sequence[Claim], notes: list[Note], records: Records) -> dic
     for page, quote in dict.fromkeys(found):
         quotes.setdefault(page, []).append(quote)
     return quotes
-
-
-def _without_repeats(texts: list[str]) -> list[str]:
-    first: dict[str, int] = {}
-    return [
-        text
-        if first.setdefault(text, number) == number or len(text) < 160
-        else wording.SAME_AS.format(number=first[text])
-        for number, text in enumerate(texts, 1)
-    ]
 
 
 def _join(
@@ -172,4 +165,4 @@ def _warning(claim: Claim) -> str:
 
 
 def _mark(claim: Claim | None) -> str:
-    return rf" **\[⚠ {escape(shorten(_warning(claim), 250))}\]**" if claim else ""
+    return f" (**⚠ {escape(shorten(_warning(claim), 250))}**)" if claim else ""

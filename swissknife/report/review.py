@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING
 
 from swissknife.errors import SourceError
 from swissknife.report.blocks import Draft
-from swissknife.report.check import Verdict, facts, holds
+from swissknife.report.check import Verdict, facts
 from swissknife.report.citations import Citation
 from swissknife.report.claims import Claim as Claim
 from swissknife.report.entries import Plot
 from swissknife.report.feedback import feedback
 from swissknife.report.ledger import Ledger
 from swissknife.report.opinion import SecondOpinions, describe_case
+from swissknife.report.repeats import CheckedNumbers
 from swissknife.report.statements import Statement, read_statements
 from swissknife.report.support import Page, Records, numbers_in, plot_rows
 from swissknife.report.typed import repeats_source_list, typed_source
@@ -69,8 +70,8 @@ class Reviewer:
             elif statement.kind != "heading":
                 uncited.append(statement)
         self._ask_again(findings, records)
-        findings = _forgive_repeats(findings)
-        checked = _checked_text(findings)
+        checked = CheckedNumbers(f.statement for f in findings if f.verdict.status == "found")
+        findings = [finding for finding in findings if not _is_repeat(finding, checked)]
         findings += filter(None, (_check_uncited(statement, checked) for statement in uncited))
         return Review(draft, _claims(draft, findings), records)
 
@@ -115,7 +116,22 @@ def _against(statement: Statement, citations: tuple[Citation, ...], records: Rec
         if verbatim := _verbatim(statement, citations, records):
             return verbatim
         words = words if re.search(r"[\"“«„「]", words) else f'"{words}"'
-    return _Finding(statement, citations, *records.check(words, citations, statement.context))
+    verdict, quotes = records.check(words, citations, statement.context)
+    if verdict.status != "missing" and (fault := _misplaced(statement, records)):
+        verdict = Verdict("missing", verdict.quote, *fault)
+    return _Finding(statement, citations, verdict, quotes)
+
+
+def _misplaced(statement: Statement, records: Records) -> tuple[str, tuple[str, ...]] | None:
+    """Two cells or clauses with their values swapped would pass if their citations were only pooled."""
+    for words, beside in statement.clauses if len(statement.own) > 1 else ():
+        stated = tuple(dict.fromkeys(fact.text for fact in numbers_in(words)))
+        citations = beside + statement.covered_by
+        if stated and not set(statement.own) <= set(citations):
+            verdict, _ = records.check(words, citations, f"{statement.context} {statement.words}")
+            if set(stated) <= set(verdict.missing):
+                return f"Not found in the source cited beside it: {'; '.join(stated)}.", stated
+    return None
 
 
 def _verbatim(statement: Statement, citations: tuple[Citation, ...], records: Records) -> _Finding | None:
@@ -150,39 +166,19 @@ def _check_figure(statement: Statement, records: Records) -> list[_Finding]:
     return [_against(part, citations, records) for part in parts]
 
 
-def _checked_text(findings: list[_Finding]) -> list[str]:
-    found = (f.statement for f in findings if f.verdict.status == "found")
-    return [
-        f"{statement.context}\n\n{statement.words}" if statement.kind == "row" else statement.words
-        for statement in found
-    ]
-
-
-def _forgive_repeats(findings: list[_Finding]) -> list[_Finding]:
+def _is_repeat(finding: _Finding, checked: CheckedNumbers) -> bool:
     """A number checked elsewhere may be repeated in a sentence that merely comes before a citation."""
-    checked = _checked_text(findings)
-
-    def is_repeat(finding: _Finding) -> bool:
-        absent = [numbers_in(text) for text in finding.verdict.missing]
-        repeated = all(numbers and any(holds(text, numbers[0]) for text in checked) for numbers in absent)
-        return bool(absent) and repeated and not finding.statement.own
-
-    return [finding for finding in findings if not is_repeat(finding)]
+    absent = finding.verdict.missing
+    repeated = {
+        fact.text for fact in numbers_in(finding.statement.prose) if fact.text in absent and fact in checked
+    }
+    return bool(absent) and not finding.statement.own and repeated == set(absent)
 
 
-def _check_uncited(statement: Statement, checked: list[str]) -> _Finding | None:
-    absent = tuple(
-        dict.fromkeys(
-            fact.text
-            for fact in numbers_in(statement.prose)
-            if not any(holds(text, fact) for text in checked)
-        )
-    )
-    if not absent:
-        return None
-    return _Finding(
-        statement, (), Verdict("missing", "", f"No citation is given for {'; '.join(absent)}.", absent)
-    )
+def _check_uncited(statement: Statement, checked: CheckedNumbers) -> _Finding | None:
+    absent = tuple(dict.fromkeys(fact.text for fact in numbers_in(statement.prose) if fact not in checked))
+    reason = f"No citation is given for {'; '.join(absent)}."
+    return _Finding(statement, (), Verdict("missing", "", reason, absent)) if absent else None
 
 
 def _claims(draft: str, findings: list[_Finding]) -> list[Claim]:

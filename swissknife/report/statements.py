@@ -32,6 +32,7 @@ class Statement:
     links: tuple[str, ...] = ()
     figure: str = ""
     in_table: bool = False
+    clauses: tuple[tuple[str, tuple[Citation, ...]], ...] = ()  # the words just before each of its markers
 
     @property
     def own(self) -> tuple[Citation, ...]:
@@ -145,7 +146,14 @@ def _statement(draft: Draft, block: Block, kind: Kind, start: int, end: int) -> 
     if kind == "sentence" and (words.endswith((":", "：")) or not re.search(r"\w", words)):
         kind = "label"
     prose, in_table = plain(markdown, code=False), block.kind in ("header", "row")
-    return Statement(kind, start, end, words, prose, markers, links=tuple(links(markdown)), in_table=in_table)
+    clauses = tuple(
+        (plain(draft.inline[after : marker.start].rpartition("|")[2]), marker.citations)
+        for after, marker in zip([start, *(m.end for m in markers)], markers, strict=False)
+    )
+    addresses = tuple(links(markdown))
+    return Statement(
+        kind, start, end, words, prose, markers, links=addresses, in_table=in_table, clauses=clauses
+    )
 
 
 def _quotation(draft: Draft, block: Block) -> Iterator[Statement]:

@@ -44,7 +44,8 @@ class Records:
     def problem(self, citation: Citation) -> str:
         """Why this citation leads nowhere, or "" if it can be followed."""
         if citation.source in self.entries:
-            return next(filter(None, map(self.problem, self._behind(self.entries[citation.source]))), "")
+            behind = (c for c in self.follow([citation]) if c.source not in self.entries)
+            return next(filter(None, map(self.problem, behind)), "")
         if citation.source not in self.ids:
             return f'"{citation.source}" is not among the sources that were read.'
         count = self.library.source(citation.source).page_count
@@ -57,24 +58,25 @@ class Records:
         return ""
 
     def pages(self, citation: Citation) -> list[Page]:
-        """The pages that a citation rests on, through any ledger entries."""
-        pages: list[Page] = []
-        for cited in self.follow([citation]):
-            if cited.source not in self.entries and not self.problem(cited):
-                numbers = cited.pages or range(1, self.library.source(cited.source).page_count + 1)
-                pages += [Page(cited.source, number) for number in numbers]
-        return list(dict.fromkeys(pages))
+        """The pages that a citation of a source names."""
+        if citation.source in self.entries or self.problem(citation):
+            return []
+        numbers = citation.pages or range(1, self.library.source(citation.source).page_count + 1)
+        return [Page(citation.source, number) for number in numbers]
 
-    def follow(self, citations: Iterable[Citation]) -> list[Citation]:
-        """These citations and, once each, all those behind them."""
+    def follow(self, citations: Iterable[Citation], *, charts: bool = True) -> list[Citation]:
+        """These citations and, once each, all those behind them. `charts=False` stops at chart readings."""
         found = list(dict.fromkeys(citations))
         for citation in found:
-            if citation.source in self.entries:
-                found += [c for c in self._behind(self.entries[citation.source]) if c not in found]
+            entry = self.entries.get(citation.source)
+            if entry and (charts or not isinstance(entry, ChartReading)):
+                found += [c for c in dict.fromkeys(self._behind(entry)) if c not in found]
         return found
 
     def evidence(self, citations: Sequence[Citation]) -> list[Evidence]:
-        pages = dict.fromkeys(page for citation in citations for page in self.pages(citation))
+        """A chart reading stands without its page, where the ticks of its axis would pass for values."""
+        followed = self.follow(citations, charts=False)
+        pages = dict.fromkeys(page for citation in followed for page in self.pages(citation))
         stated = filter(None, map(_entry_text, self._entries_of(citations)))
         return [*map(Evidence, stated), *(Evidence(self.library.text(*page), page) for page in pages)]
 
@@ -89,7 +91,15 @@ class Records:
         entries = self._entries_of(citations)
         known = [*known, *(value for e in entries if isinstance(e, Calculation) for value in values_of(e))]
         verdict, quotes = check_against(words, texts, context=context, known=known)
-        return verdict, {item.page: q for item, q in zip(evidence, quotes, strict=True) if item.page and q}
+        # Every page of a range has a best sentence, but most of those support nothing.
+        named = {Page(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
+        numbers = numbers_in(words)
+        return verdict, {
+            item.page: quote
+            for item, quote in zip(evidence, quotes, strict=True)
+            if item.page and quote
+            if item.page in named or quote == verdict.quote or any(holds(quote, fact) for fact in numbers)
+        }
 
     def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:
         """Where a fact does occur. Pages near those cited, or that share most of `words`, come first."""
@@ -174,4 +184,4 @@ def _entry_text(entry: Entry) -> str:
     columns = {name: dict(points) for name, points in entry.series.items()}
     categories = dict.fromkeys(x for points in columns.values() for x in points)
     rows = [[x, *(_cell(points.get(x), 6) for points in columns.values())] for x in categories]
-    return table([["", *columns], *rows])
+    return f"{entry.words}\n\n" + table([["", *columns], *rows])

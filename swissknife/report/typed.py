@@ -14,7 +14,7 @@ _NUMBERED = re.compile(r"\[[1-9]\d{0,2}\]")
 def typed_source(statement: Statement, records: Records) -> str:
     """Why a statement leans on something that was not read or cannot be checked, or ""."""
     if statement.kind == "reference":
-        return "This entry is not among the sources that were read. The list of sources is added for you."
+        return "This entry is not among the sources that were read."
     if not statement.citations and (
         any(marker.typed_note for marker in statement.markers)
         or (statement.kind != "heading" and _NUMBERED.search(statement.prose))
