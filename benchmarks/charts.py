@@ -22,10 +22,12 @@ from tests.documents.chart_samples import with_libreoffice, with_matplotlib, wit
 from tests.documents.chart_samples.pages import set_on_pages
 from tests.documents.chart_samples.truth import judge
 
+CDC_INCOME = [49497, 51295, 52587, 52500, 51356, 50756, 50711, 50535, 51093, 51473, 52163]
+CDC_GINI = [0.459, 0.456, 0.458, 0.462, 0.466, 0.462, 0.464, 0.466, 0.469, 0.47, 0.463]
 # File, page, series, the length of its axis, and the values in the document's own table or labels.
 PRINTED = [
-    ("cdc-*", 2, "Median household income", 5000, [49497, 51295, 52587, 52500, 51356, 50756, 50711, 50535, 51093, 51473, 52163]),
-    ("cdc-*", 2, "Gini index of income inequality", 0.1, [0.459, 0.456, 0.458, 0.462, 0.466, 0.462, 0.464, 0.466, 0.469, 0.47, 0.463]),
+    ("cdc-*", 2, "Median household income", 5000, CDC_INCOME),
+    ("cdc-*", 2, "Gini index of income inequality", 0.1, CDC_GINI),
     ("nces-*", 4, "Undergraduate only", 100, [32, 23, 12, 3]),
     ("nces-*", 4, "Graduate only", 100, [11, 17, 31, 38]),
     ("nces-*", 4, "Both", 100, [22, 28, 33, 41]),

@@ -3,7 +3,7 @@
 Usage: python benchmarks/claims.py DATA_FOLDER [--show]
 
 DATA_FOLDER/claims holds rows of WiCE and ExpertQA, labelled by those papers' annotators. claims.jsonl, beside
-this script, holds model-written and model-labelled answers to the reference tasks, and wrong variants of them.
+this script, holds model-written and model-labelled answers to the reference tasks, with wrong variants.
 """
 
 import json
@@ -77,7 +77,9 @@ def public_scores(rows: list[Row], check: Checker) -> dict[str, float]:
     }
     for name in ("wice", "expertqa"):
         numeric = [
-            row for row in rows if row["set"] == name and row["label"] == "supported" and NUMBER.search(row["claim"])
+            row
+            for row in rows
+            if row["set"] == name and row["label"] == "supported" and NUMBER.search(row["claim"])
         ]
         changed = [
             check(altered(row["claim"], chance), row["source_text"])
@@ -97,7 +99,11 @@ def reference_tasks(data: Path, show: bool) -> None:
     totals: Counter[str] = Counter()
     for row in read_rows(Path(__file__).with_suffix(".jsonl")):
         right = row["label"] == "right"
-        group = ("right, English" if row["language"] == "en" else "right, other languages") if right else row["label"]
+        group = (
+            ("right, English" if row["language"] == "en" else "right, other languages")
+            if right
+            else row["label"]
+        )
         totals[group] += 1
         for form, read in forms.items():
             pages = [read(ids[name], page) for name, page in row["pages"]]
@@ -105,10 +111,15 @@ def reference_tasks(data: Path, show: bool) -> None:
             flagged[group, form] += verdict.status != "found"
             if show and right != (verdict.status == "found"):
                 print(f"{row['label']}, {form}: {row['claim']!r}\n    {verdict.reason}")
-        flagged[group, "overlap"] += overlap(row["claim"], " ".join([*pages, str(row.get("known"))])) != "found"
+        flagged[group, "overlap"] += (
+            overlap(row["claim"], " ".join([*pages, str(row.get("known"))])) != "found"
+        )
     print(f"\n{'Reference tasks: claims flagged':42}{'plain text':>12}{'Markdown':>12}{'overlap':>12}")
     for group, total in totals.items():
-        print(f"{group:42}" + "".join(f"{f'{flagged[group, form]}/{total}':>12}" for form in (*forms, "overlap")))
+        print(
+            f"{group:42}"
+            + "".join(f"{f'{flagged[group, form]}/{total}':>12}" for form in (*forms, "overlap"))
+        )
 
 
 def main() -> None:

@@ -7,11 +7,15 @@ from itertools import count
 from pathlib import Path
 
 from swissknife.errors import UsageError
-from swissknife.trace import TRACE
+from swissknife.trace import TRACE, holds_trace
 
 REPORTS = Path("reports")
 _PUBLISHED = ("report.md", "report.docx", "evidence.pdf")
 _RUN_FILES = (*_PUBLISHED, "sources.json", "ledger.json")
+_RUN_SUBFOLDERS = {
+    "figures": re.compile(r"(.+-p\d+-f\d+|plot-\d+)\.png"),
+    "sources": re.compile(r".+-[0-9a-f]{8}\.(pdf|download)"),
+}
 
 
 def folder_name(title: str) -> str:
@@ -44,6 +48,14 @@ def keep_earlier_report(folder: Path) -> None:
             shutil.copy2(path, earlier)
         if (folder / "figures").exists():
             shutil.copytree(folder / "figures", earlier / "figures")
+
+
+def is_run_file(path: Path) -> bool:
+    """Whether a run wrote this file. A run's folder can hold the user's own files too."""
+    if path.name in (TRACE, *_RUN_FILES):
+        return holds_trace(path.parent)
+    names = _RUN_SUBFOLDERS.get(path.parent.name)
+    return bool(names and names.fullmatch(path.name)) and holds_trace(path.parent.parent)
 
 
 def _create(path: Path) -> bool:

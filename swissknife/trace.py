@@ -40,6 +40,14 @@ class Trace:
             file.write(line + "\n")
 
 
+def holds_trace(folder: Path) -> bool:
+    """Whether the folder has our trace, which may still be empty, and not another file of that name."""
+    opening = b'{"time": "'
+    with suppress(OSError), (folder / TRACE).open("rb") as file:
+        return file.read(len(opening)) in (b"", opening)
+    return False
+
+
 def read_trace(folder: Path) -> list[Event]:
     """The events of the run in `folder`, starting with its "started" event."""
     events = []

@@ -55,6 +55,8 @@ def detect(name: str, head: bytes, suffix: str, media_type: str = "") -> Format:
         return signed
     if named == "image":
         raise SourceError(f"{name} is not the picture that its name says. Save it again as PNG or JPEG.")
+    if suffix.lower() == ".xls" and b"\t" in head:  # what many programs export "for Excel"
+        return "csv"
     if named:
         return named
     if b"\0" in head and not head.startswith((b"\xff\xfe", b"\xfe\xff")):

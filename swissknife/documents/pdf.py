@@ -31,15 +31,18 @@ def with_pdf(pdf: Pdf, function: Callable[..., T], *args: Any) -> T:
     """Call `function(document, *args)` on a freshly opened, unlocked document."""
     import pymupdf
 
+    content = pdf.content
+    if isinstance(content, Path) and not str(content).isprintable():  # MuPDF takes UTF-8 names only
+        content = content.read_bytes()
     try:
-        if isinstance(pdf.content, bytes):
-            document = pymupdf.open(stream=pdf.content, filetype="pdf")
+        if isinstance(content, bytes):
+            document = pymupdf.open(stream=content, filetype="pdf")
         else:
-            document = pymupdf.open(pdf.content, filetype="pdf")
+            document = pymupdf.open(content, filetype="pdf")
     except pymupdf.FileDataError:
         raise SourceError(f"{pdf.name} is damaged or truncated. Download or export it again.") from None
     with document:
-        if document.is_repaired and b"%%EOF" not in _tail(pdf.content):
+        if document.is_repaired and b"%%EOF" not in _tail(content).rstrip(b"\0 \r\n")[-2048:]:
             raise SourceError(f"{pdf.name} is truncated: its end is missing. Download or copy it again.")
         if document.is_encrypted and not document.authenticate(pdf.password or ""):
             problem = "does not open with that password" if pdf.password else "needs a password"
@@ -47,7 +50,7 @@ def with_pdf(pdf: Pdf, function: Callable[..., T], *args: Any) -> T:
         return function(document, *args)
 
 
-def _tail(content: Path | bytes, size: int = 2048) -> bytes:
+def _tail(content: Path | bytes, size: int = 2**20) -> bytes:
     if isinstance(content, bytes):
         return content[-size:]
     with content.open("rb") as file:

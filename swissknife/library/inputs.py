@@ -8,6 +8,7 @@ from pathlib import Path
 
 from swissknife.documents.formats import BY_SUFFIX
 from swissknife.errors import UsageError
+from swissknife.folders import is_run_file
 from swissknife.library.cache import OWN_FOLDER
 from swissknife.library.source import Failure
 
@@ -28,7 +29,7 @@ def locate(item: Item) -> str | Path:
     if os.fspath(item) and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a very long name)
         return path
     neighbours = os.listdir(path.parent) if os.access(path.parent, os.R_OK) and path.parent.is_dir() else []  # noqa: PTH208
-    close = get_close_matches(path.name, neighbours, 1, 0.8)
+    close = get_close_matches(path.name, [name for name in neighbours if name != path.name], 1, 0.8)
     advice = f"Did you mean {close[0]}?" if close else "Check the path; an address starts with https://."
     raise UsageError(f"There is no file or folder {os.fspath(item)!r}: it does not exist. {advice}")
 
@@ -57,11 +58,8 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | Failure]:
         return
     seen.add(folder.resolve())
     try:
-        children = sorted(folder.iterdir())
-        if _is_our_output({child.name for child in children}):
-            return
-        for child in children:
-            if child.name.startswith((".", "~$")) or child.name.lower() in _LITTER:
+        for child in sorted(folder.iterdir()):
+            if child.name.startswith((".", "~$")) or child.name.lower() in _LITTER or is_run_file(child):
                 continue
             if child.is_dir():
                 yield from _walk(child, seen)
@@ -69,9 +67,3 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | Failure]:
                 yield child
     except OSError as error:
         yield Failure(folder.name, f"The folder {folder} cannot be opened: {error.strerror}.")
-
-
-def _is_our_output(names: set[str]) -> bool:
-    """A run's folder: finished, or still being written."""
-    records = names & {"trace.jsonl", "sources.json"}
-    return len(records) == 2 or bool(records and names & {"report.md", "report.docx"})

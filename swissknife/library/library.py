@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Place = str | Path | Original
 
-_DOWNLOAD_THREADS = 8
+_DOWNLOAD_THREADS = 20
 
 
 class Library:

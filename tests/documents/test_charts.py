@@ -1,6 +1,7 @@
 import random
 import subprocess
 import sys
+from itertools import pairwise
 
 import pymupdf
 import pytest
@@ -141,9 +142,7 @@ def test_values_are_rounded_to_what_the_drawing_shows():
 def test_a_flattened_spline_gives_its_knots_and_a_dense_curve_stays():
     heights = [10, 90, 30, 70]
     eased = [3 * (step / 20) ** 2 - 2 * (step / 20) ** 3 for step in range(20)]
-    spline = [a + (b - a) * share for a, b in zip(heights, heights[1:], strict=False) for share in eased] + [
-        70
-    ]
+    spline = [a + (b - a) * share for a, b in pairwise(heights) for share in eased] + [70]
     assert knots(list(enumerate(spline))) == [(0, 10), (20, 90), (40, 30), (60, 70)]
     parabola = [(x, x * x / 50) for x in range(101)]
     assert knots(parabola) == parabola

@@ -75,3 +75,7 @@ def test_parts_are_bounded_and_lose_nothing(seed):
     cut = parts.split("".join(word + rng.choice(marks) for word in words))
     assert [word.strip(".") for word in " ".join(cut).split() if word[0] == "w"] == words
     assert max(map(len, cut)) < 4 * parts.PART_CHARACTERS
+
+
+def test_tab_separated_text_named_xls():
+    assert read("\r\n".join("\t".join(row) for row in ROWS).encode("utf-16"), ".xls") == [TABLE]

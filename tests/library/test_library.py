@@ -5,10 +5,11 @@ import pymupdf
 import pytest
 
 from swissknife import Library
+from swissknife.documents import pdf
 from swissknife.errors import SourceError, UsageError
 from swissknife.library import original, workers
 from swissknife.library.cache import clear_cache
-from tests.library.samples import count_pages, docx_of, write_pdf
+from tests.library.samples import count_pages, crash, docx_of, write_pdf
 
 LOCKED = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "owner_pw": "owner"}
 
@@ -131,9 +132,11 @@ def test_a_mistyped_path_stops_before_any_work(tmp_path, cache):
 
 def test_folders_skip_litter_and_our_own_output(tmp_path):
     names = ["a/notes.txt", "b/notes.txt", "b/c/Résumé 2.TXT", "kept/report.md", ".git/x.txt", "~$memo.docx"]
-    for name in [*names, "run/report.md", "run/trace.jsonl", "run/sources/x.txt", "film.mp4"]:
+    for name in [*names, "run/report.md", "run/sources/x-0a1b2c3d.pdf", "run/figures/plot-1.png", "film.mp4"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"This is {name}", encoding="utf-8")
+    (tmp_path / "run/trace.jsonl").touch()
+    (tmp_path / "run/sources/mine.txt").write_text("The user's own", encoding="utf-8")
     (tmp_path / "same.txt").write_text("This is a/notes.txt", encoding="utf-8")
     for _ in range(2):  # the second time, the cache lies in the folder
         library = Library(tmp_path)
@@ -142,6 +145,7 @@ def test_folders_skip_litter_and_our_own_output(tmp_path):
             "resume-2",
             "notes-2",
             "report",
+            "mine",
         ]
         assert library.text("notes-2", 1) == "This is b/notes.txt"
         assert library.failures == []
@@ -186,3 +190,21 @@ def test_labels_links_and_blank_pages(tmp_path, cache):
         "https://www.example.org/c",
         "https://example.org/linked",
     }
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow no such name")
+def test_a_padded_pdf_with_a_latin_1_name_is_read(tmp_path, cache):
+    path = tmp_path / os.fsdecode(b"caf\xe9.pdf")
+    path.write_bytes(b"junk\n" + write_pdf(tmp_path / "a.pdf", "Whole").read_bytes() + bytes(5000))
+    library = Library(cache)
+    assert library.text(library.add(path).id, 1) == "Whole"
+
+
+def test_a_file_that_kills_its_worker_fails_alone(tmp_path, cache, monkeypatch):
+    monkeypatch.setattr(pdf, "survey", crash)
+    (tmp_path / "notes.txt").write_text("Still here", encoding="utf-8")
+    library = Library(cache)
+    sources = library.add_all([write_pdf(tmp_path / "bomb.pdf", "A"), tmp_path / "notes.txt", "http://["])
+    assert [source.id for source in sources] == ["notes"]
+    assert [failure.name for failure in library.failures] == ["bomb.pdf", "http://["]
+    assert "bomb.pdf crashed" in library.failures[0].cause

@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from swissknife.documents.charts.geometry import Box, Point, grouped
 from swissknife.documents.charts.scene import Scene
@@ -117,7 +117,7 @@ def _drop_shading(marks: Marks, frame: Box) -> None:
         if not (full(bar) or bar.is_blank) and min(bar.box.width, bar.box.height) > 1.1
     ]
     widths = Counter(round(bar.box.width, 1) for bar in solid)
-    bars = []
+    bars: list[Shape] = []
     for bar in marks.bars:
         doubtful = full(bar) or bar.is_blank or min(bar.box.width, bar.box.height) <= 1.1
         fits = any(abs(bar.box.width - width) < 0.5 for width in widths)
@@ -126,7 +126,7 @@ def _drop_shading(marks: Marks, frame: Box) -> None:
 
 
 def _vertices(line: Shape, frame: Box) -> list[Point]:
-    points = [point for point, after in pairwise([*line.points, None]) if point != after]
+    points = [point for point, _ in groupby(line.points)]
     points = points if points[0][0] < points[-1][0] else points[::-1]
     require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
     points = [point for point in knots(points) if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 PLAIN = str.maketrans("−–‐‑⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺’", "----0123456789-+'")
 NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<currency>[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?(?P<late_sign>-?)"
-    r"(?P<digits>\d(?:[\d.,']|\s(?=\d{3}))*|\.\d+)(?:[eE](?P<exponent>[-+]?\d{1,2}))?(?P<unit>\s?[^\d\s(),.:;-]{0,8}(?: ?[€$])?)"
+    r"(?P<digits>\d(?:[\d.,']|\s(?=\d{3}))*|\.\d+)(?:[eE](?P<exponent>[-+]?\d{1,2}))?"
+    r"(?P<unit>\s?[^\d\s(),.:;-]{0,8}(?: ?[€$])?)"
 )
 POWER = re.compile(
     r"(?P<sign>[-−]?)(?:(?P<factor>\d+(?:\.\d+)?)?[×x·])?(?P<base>10|2)(?P<power>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"

@@ -31,7 +31,7 @@ def find_plots(scene: Scene, marks: Marks, legend: list[Entry], frame: Box) -> l
         name = entry.label.text if entry else direct_label(trace, scene.labels, frame) or ""
         if name or not (_is_trend(trace) and any(other.marker for other in marks.traces)):
             style = trace.line or trace.marker
-            plots.append(Plot(name, style and (style.fill or style.stroke), points=trace.points))
+            plots.append(Plot(name, (style.fill or style.stroke) if style else None, points=trace.points))
     names = [plot.name for plot in plots]
     require(plots, "there are no marks")
     require(

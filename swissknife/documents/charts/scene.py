@@ -74,8 +74,8 @@ class Scene:
 
 def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     """`shown` is a box on the page as displayed. PyMuPDF reports drawings as if it were not rotated."""
-    a, b, c, d, e, f = page.derotation_matrix
-    box = Box(*shown).moved(lambda p: (a * p[0] + c * p[1] + e, b * p[0] + d * p[1] + f))
+    m = page.derotation_matrix
+    box = Box(*shown).moved(lambda p: (m.a * p[0] + m.c * p[1] + m.e, m.b * p[0] + m.d * p[1] + m.f))
     region = box.padded(MARGIN)
     labels = read_labels(page.get_texttrace(), region)
     require(3 <= len(labels) <= MOST_LABELS, "too few or too many labels")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import product
 from typing import NamedTuple, Protocol, TypeVar
 
 
@@ -79,7 +78,7 @@ def extent(items: Iterable[Placed]) -> Box:
 def clusters(items: Sequence[Item], reach: float) -> list[list[Item]]:
     """Groups whose members are chained by gaps under `reach`; gaps over twice that always part them.
 
-    Items are joined through the cells of a grid, so a plot of 100,000 dots takes linear time.
+    Items are joined within horizontal bands, so a plot of 100,000 dots is never compared pair by pair.
     """
     parents = list(range(len(items)))
 
@@ -89,15 +88,19 @@ def clusters(items: Sequence[Item], reach: float) -> list[list[Item]]:
             n = parents[n]
         return n
 
-    owners: dict[tuple[int, int], int] = {}
-    seen: dict[tuple[int, ...], int] = {}
+    bands = defaultdict(list)
     for n, item in enumerate(items):
-        x0, y0, x1, y1 = cells = tuple(int(edge // reach) for edge in item.box.grown(reach / 2))
-        if seen.setdefault(cells, n) != n:
-            parents[n] = seen[cells]
-            continue
-        for other in {owners.setdefault(cell, n) for cell in product(range(x0, x1 + 1), range(y0, y1 + 1))}:
-            parents[root(n)] = root(other)
+        x0, y0, x1, y1 = item.box
+        for band in range(int(y0 // reach), int(y1 // reach) + 2):
+            bands[band].append((x0, x1, n))
+    for spans in bands.values():
+        end, leader = float("-inf"), 0
+        for x0, x1, n in sorted(spans):
+            if x0 - end <= reach:
+                parents[root(n)] = leader
+            else:
+                leader = root(n)
+            end = max(end, x1)
     groups = defaultdict(list)
     for n, item in enumerate(items):
         groups[root(n)].append(item)

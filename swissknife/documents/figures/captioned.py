@@ -69,9 +69,9 @@ def _parts_and_walls(sheet: Sheet) -> tuple[list[Part], list[Box]]:
         box = extent(group)
         if any(box.holds(caption.box) for caption in sheet.captions):  # lines that frame a caption too
             group = [mark for mark in group if not _is_edge(mark, box)]
-            parts += [_part(inner) for inner in clusters(group, 3)]
+            parts += [_part(inner, sheet) for inner in clusters(group, 3)]
         else:
-            parts.append(_part(group))
+            parts.append(_part(group, sheet))
     walls = [caption.box for caption in sheet.captions]
     own = [text for text in sheet.prose if _belongs_to_figure(text, parts, sheet)]
     walls += [box for text in sheet.prose if text not in own for box in text.outline]
@@ -99,14 +99,15 @@ def _is_edge(mark: Mark, frame: Box) -> bool:
     return mark.kind == "rule" and frame.grown(-4).gap(mark.box) > 0
 
 
-def _part(marks: list[Mark]) -> Part:
+def _part(marks: list[Mark], sheet: Sheet) -> Part:
     box = extent(marks)
     kinds = {mark.kind for mark in marks}
     if sum(mark.kind == "dot" for mark in marks) > 0.5 * len(marks):
         kinds.add("shape")
     if kinds <= {"rule", "dot"} or max(box.width, box.height) < 4:
         return Part(box, "ruling")
-    return Part(box, "picture" if kinds & {"image", "shape"} else "blocks")
+    is_picture = kinds & {"image", "shape"} or not sheet.pictorial.isdisjoint(marks)
+    return Part(box, "picture" if is_picture else "blocks")
 
 
 def _proposals(caption: Paragraph, parts: list[Part], walls: list[Box], sheet: Sheet) -> list[Proposal]:
@@ -142,7 +143,8 @@ def _flipped(parts: list[Part]) -> list[Part]:
 def _above(caption: Box, parts: list[Part], walls: list[Box], tables: list[Box], sheet: Sheet) -> list[Part]:
     """The figure that stands over a caption. For one under it, the page is passed in upside down."""
     left, right = _column(caption, parts, walls, sheet.box)
-    over = [wall for wall in walls if wall.gap_x(caption) < -2 and wall.y < caption.y0]
+    # A short caption in the middle of the page heads both columns, though it overlaps neither.
+    over = [w for w in walls if w.y < caption.y0 and (w.gap_x(caption) < -2 or abs(w.x - sheet.box.x) < 15)]
     ceiling = max(over, key=lambda wall: wall.y1, default=None)
     top = ceiling.y1 if ceiling else float("-inf")
     inside = [
@@ -208,13 +210,11 @@ def _nearest_rows(parts: list[Part], caption: Box, under_table: bool) -> list[Pa
     pictured = [n for n, row in enumerate(kinds) if "picture" in row]
     if not (pictured and under_table):  # a table's shaded cells are blocks too
         pictured += [n for n, row in enumerate(kinds) if "blocks" in row]
-    keep = max(pictured, default=0) + 1
+    keep = max(pictured, default=next((n for n, row in enumerate(kinds) if "ruling" in row), 0)) + 1
     if under_table and any(row != {"text"} for row in kinds[keep:]):
         keep = max(range(keep, len(rows)), key=gaps.__getitem__)
     else:
-        while keep < len(rows) and (
-            gaps[keep] < min(p.reach for p in rows[keep]) or keep == 1 > len(pictured)
-        ):
+        while keep < len(rows) and gaps[keep] < min(part.reach for part in rows[keep]):
             keep += 1
     return [part for row in rows[:keep] for part in row]
 
@@ -237,6 +237,7 @@ def _beside(caption: Box, parts: list[Part], walls: list[Box]) -> list[Part]:
 def _listing(caption: Box, parts: list[Part], sheet: Sheet) -> Box | None:
     """A figure that is all text, such as an algorithm, set between two rules of one length."""
     rules = [p.box for p in parts if p.kind == "ruling" and p.box.y < caption.y0 and p.box.gap_x(caption) < 0]
+    rules = [rule for rule in rules if rule.width > 120]
     foot = max(rules, key=lambda rule: rule.y, default=None)
     if foot is None or foot.gap(caption) > 30:
         return None
@@ -244,4 +245,4 @@ def _listing(caption: Box, parts: list[Part], sheet: Sheet) -> Box | None:
         (c.box.y for c in sheet.captions if c.box.y < foot.y and c.box.gap_x(foot) < 0), default=sheet.box.y0
     )
     box = union(rule for rule in [foot, *rules] if abs(rule.width - foot.width) < 2 and rule.y > top)
-    return box if box.height >= SMALLEST else None
+    return box if len(rules) > 1 and any(box.holds(text.box, 6) for text in sheet.prose) else None

@@ -1,13 +1,12 @@
 """What is painted on a page besides its text."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import pymupdf
 
-from swissknife.documents.figures.boxes import Box, union
+from swissknife.documents.figures.boxes import Box
 
 # A "rule" is a thin level or upright line, a "block" a rectangle, a "shape" has curves or slants,
 # and a "dot" is a tiny shape: a point of a plot, or the corner of a table's border.
@@ -25,7 +24,7 @@ class Mark:
 def image_placements(page: pymupdf.Page) -> list[dict[str, Any]]:
     """Where images show, cropped as the page crops them. Nothing is decoded."""
     flags = pymupdf.TEXT_PRESERVE_IMAGES | pymupdf.TEXT_CLIP | pymupdf.TEXT_MEDIABOX_CLIP
-    return list(page.get_textpage(flags=flags).extractIMGINFO())
+    return [image for image in page.get_textpage(flags=flags).extractIMGINFO() if Box(*image["bbox"]).area]
 
 
 def drawn_marks(page: pymupdf.Page) -> Iterator[Mark]:
@@ -73,48 +72,3 @@ def _pieces(path: dict[str, Any]) -> Iterator[tuple[Box, bool]]:
     for run in runs:
         xs, ys = zip(*run, strict=True)
         yield Box(min(xs), min(ys), max(xs), max(ys)), len(run) < 8  # a longer run is a staircase
-
-
-def pictorial(marks: list[Mark], lines: list[Box]) -> set[Mark]:
-    """The marks that no table or text box has, given the page's lines of text."""
-    blocks = [mark for mark in marks if mark.kind == "block" and mark.fill]
-    highlights = {mark for mark in _bars(blocks) if _is_lettered(mark.box, lines)}
-    curved = {mark for mark in marks if mark.kind in ("image", "shape") and not _is_lettered(mark.box, lines)}
-    return curved | _bars([mark for mark in blocks if mark not in highlights])
-
-
-def _is_lettered(box: Box, lines: list[Box]) -> bool:
-    """A highlight, a button or a heading's shadow: more text than picture."""
-    return box.area > 400 and sum(box.cut_to(line).area for line in lines) > 0.5 * box.area
-
-
-def _bars(blocks: list[Mark]) -> set[Mark]:
-    """Rectangles of one thickness that stand on one line and differ in length, as table cells do not."""
-    rows = defaultdict(list)
-    for box, cells in _stripes(blocks):
-        for side, edge in enumerate(box):
-            length, thickness = (box.height, box.width) if side % 2 else (box.width, box.height)
-            rows[side, round(edge), round(thickness / 1.5)].append((round(length / 2), cells))
-    kinds = {
-        (side % 2, thickness)
-        for (side, _, thickness), row in rows.items()
-        if len({length for length, _ in row}) >= max(3, 0.4 * len(row))
-    }
-    # The upper parts of stacked bars share no edge with the others, only their thickness.
-    chosen = (row for (side, _, thickness), row in rows.items() if (side % 2, thickness) in kinds)
-    return {mark for row in chosen for _, cells in row for mark in cells}
-
-
-def _stripes(blocks: list[Mark]) -> list[tuple[Box, list[Mark]]]:
-    """Neighbours of one colour as a single rectangle, which is how a table's shaded row looks."""
-    stripes: list[tuple[Box, list[Mark]]] = []
-    for mark in sorted(blocks, key=lambda mark: (round(mark.box.y0), mark.box.x0)):
-        if stripes:
-            box, cells = stripes[-1]
-            level = abs(box.y0 - mark.box.y0) + abs(box.y1 - mark.box.y1) < 2
-            if level and cells[0].fill == mark.fill and box.gap_x(mark.box) < RULE_THICKNESS + 0.5:
-                cells.append(mark)
-                stripes[-1] = union([box, mark.box]), cells
-                continue
-        stripes.append((mark.box, [mark]))
-    return stripes

@@ -1,4 +1,4 @@
-"""Parts of a page as pixels. Drawing the page, not copying its images, gets masks, CMYK and rotation right."""
+"""Parts of a page as pixels. Drawing the page, not copying images, gets masks, CMYK and turns right."""
 
 import numpy as np
 import pymupdf

@@ -9,7 +9,8 @@ import pymupdf
 
 from swissknife.documents.figures.boxes import Box
 from swissknife.documents.figures.captions import opening_label
-from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements, pictorial
+from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements
+from swissknife.documents.figures.pictorial import pictorial
 from swissknife.documents.figures.text import Line, Paragraph, paragraphs, raw_lines, read_lines, upright_turn
 
 SURVEYED_PAGES = 9
@@ -38,7 +39,7 @@ class Sheet:
 
     @cached_property
     def pictorial(self) -> set[Mark]:
-        return pictorial(self.marks, [line.box for text in self.labels for line in text.lines])
+        return pictorial(self.marks, [line for text in self.labels for line in text.lines])
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def _is_running_head(line: Line) -> bool:
 def _is_decoration(mark: Mark, page: Box, inner: Box, captions: list[Paragraph]) -> bool:
     """A background, or a frame or tint around a caption."""
     box = mark.box
-    if box.area > (0.85 if mark.kind == "image" else 0.7) * page.area:
+    if box.area > 0.85 * page.area:
         return True
     if mark.kind != "rule" and box.width > 0.97 * page.width and inner.gap_y(box) > -0.1 * page.height:
         return True

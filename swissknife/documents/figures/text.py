@@ -11,6 +11,7 @@ import pymupdf
 from swissknife.documents.figures.boxes import Box, extent
 from swissknife.documents.figures.captions import NOTE, is_punctuated, opening_label
 
+NUMBERS = re.compile(r"[-−–+$€£]{0,2}\d[-−–+$€£%\d.,kKM ]*")
 _PANEL_LETTER = re.compile(r"\(?[a-z]\) ")
 
 
@@ -66,7 +67,8 @@ class Paragraph:
         return len(long) >= 3 or (len(long) == 2 and widest > 18) or (widest > 20 and self._is_sentence())
 
     def _is_sentence(self) -> bool:
-        return self.text[0].islower() or self.text[-1] in ".:。" or len(self.lines) > 1
+        wraps = len(self.lines) > 1 and abs(self.lines[1].box.x0 - self.lines[0].box.x0) < 4 * self.size
+        return wraps or self.text[0].islower() or self.text[-1] in ".:。"
 
 
 def _is_wordy(text: str) -> bool:
@@ -147,13 +149,17 @@ def _continues(group: list[Line], line: Line) -> bool:
     gap = (line.box.y0 - last.box.y1) / line.size
     if opening_label(line.text):
         # "... as shown in / Figure 3. The next ..." is the middle of a paragraph.
-        mid_sentence = last.box.width > 15 * last.size and not last.text[-1] in ".)" and gap < 0.4
+        mid_sentence = last.box.width > 15 * last.size and last.text[-1] not in ".)" and gap < 0.4
         if not mid_sentence or (
             is_punctuated(line.text) and (line.bold or line.box.width > last.box.width + 25)
         ):
             return False
     if len(group) == 1 and len(last.text) < 16 and opening_label(last.text):
         return gap < 0.8 and len(line.text) > 12 and line.size > 0.8 * last.size
+    if bool(NUMBERS.fullmatch(line.text)) != bool(NUMBERS.fullmatch(last.text)) and not opening_label(
+        group[0].text
+    ):
+        return False  # a tick label and the title next to it
     if abs(line.size - last.size) > 0.06 * last.size or NOTE.match(line.text):
         return False
     if opening_label(group[0].text):

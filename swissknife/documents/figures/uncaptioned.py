@@ -8,6 +8,7 @@ from swissknife.documents.figures.sheet import Region, Sheet
 from swissknife.documents.figures.text import Paragraph
 from swissknife.documents.figures.titles import inner_title, line_below, stands_out, title
 
+LEGEND_REACH = 50.0
 SMALLEST_SHARE = 0.02  # of the page; logos and icons are smaller
 
 
@@ -87,7 +88,12 @@ def _is_raster(box: Box, images: list[Box]) -> bool:
 def _with_labels(box: Box, sheet: Sheet, marks: list[Mark], walls: list[Box]) -> Box:
     """Take in tick labels, then the axis titles and the legend beyond them."""
     pieces = [(text.box, _reach(text)) for text in sheet.labels if not _is_heading(text, box, sheet)]
-    pieces += [(mark.box, 16.0) for mark in marks if max(mark.box.width, mark.box.height) < 30]
+    small = [mark.box for mark in marks if max(mark.box.width, mark.box.height) < 45]
+    small = [key for key in small if 0 < box.gap(key) < 2 * LEGEND_REACH]
+    words = [line.box for text in sheet.labels for line in text.lines if len(line.text) < 40]
+    for key in small:
+        is_legend = any(word.y0 < key.y < word.y1 and 0 < word.x0 - key.x1 < 18 for word in words)
+        pieces.append((key, LEGEND_REACH if is_legend else 16.0))
     for _ in range(4):
         start = box
         for piece, reach in pieces:
@@ -136,4 +142,4 @@ def _is_figure(box: Box, sheet: Sheet, marks: list[Mark], seeds: set[Mark]) -> b
         return False
     # Letters drawn as outlines are many small shapes with no axis or large stroke among them.
     has_structure = any(max(m.box.width / box.width, m.box.height / box.height) > 0.2 for m in marks)
-    return has_structure and ((len(marks) >= 3 and len(lines) >= 3) or len(marks) >= 25)
+    return has_structure and ((len(marks) >= 2 and len(lines) >= 3) or len(marks) >= 25)

@@ -67,7 +67,8 @@ def other_scale(clause: Clause, pages: list[Page]) -> str:
         for page in pages:
             for place in places(rescaled, page, Units()):
                 assert place.number
-                return f" (the scale is wrong: the source's {page.written(place.number)} is {value:,.15g} {name})"
+                written = page.written(place.number)
+                return f" (the scale is wrong: the source's {written} is {value:,.15g} {name})"
     return ""
 
 

@@ -26,7 +26,8 @@ _WORD = re.compile(f"{LETTER}{{3,}}")
 _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _ORDINAL = r"(?:st|nd|rd|th|er|º)?"
 _DAY_BEFORE = re.compile(
-    rf"(?<![\d.,$])(?:(?P<other>{_DAY}){_ORDINAL} ?(?:-|and|to) ?)?(?P<day>{_DAY}){_ORDINAL}\.?[\s-]?(?:of |de )?\Z"
+    rf"(?<![\d.,$])(?:(?P<other>{_DAY}){_ORDINAL} ?(?:-|and|to) ?)?"
+    rf"(?P<day>{_DAY}){_ORDINAL}\.?[\s-]?(?:of |de )?\Z"
 )
 _DAY_AFTER = re.compile(
     rf"\.?\s{{0,2}}(?:the )?(?P<day>{_DAY}){_ORDINAL}(?:(?: ?- ?| and | to )(?P<other>{_DAY}){_ORDINAL})?"
@@ -37,7 +38,8 @@ _YEAR_AFTER = re.compile(r"\.? ?[,-]? {0,2}(?:of |del? )?([12]\d{3})(?!\d)")
 _IN_DIGITS = re.compile(
     r"(?<![\d.])(?:(?P<year>[12]\d{3})(?P<mark>[-/.])(?P<month>\d\d?)(?P=mark)(?P<day>\d\d?)"
     r"|(?P<first>\d\d?)(?P<mark2>[-/.])(?P<second>\d\d?)(?P=mark2)(?P<last>[12]\d{3}|(?<=/)\d\d)"
-    r"|(?:(?P<han_year>\d{4}) ?年 ?)?(?P<han_month>\d\d?) ?月(?: ?(?P<han_day>\d\d?) ?[日号])?)(?:(?<!\d)|(?!\d))"
+    r"|(?:(?P<han_year>\d{4}) ?年 ?)?(?P<han_month>\d\d?) ?月(?: ?(?P<han_day>\d\d?) ?[日号])?)"
+    r"(?:(?<!\d)|(?!\d))"
 )
 
 

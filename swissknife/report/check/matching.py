@@ -30,8 +30,7 @@ class Place:
     @property
     def column(self) -> str | None:
         """The heading above a table's cell, "" when it is unknown, and None outside a cell."""
-        cells = self.span.row.cells if self.span.row else ()
-        return next((column for cell, column in cells[:_MOST_PLACES] if cell == self.number), None)
+        return self.span.row.columns.get(self.number) if self.span.row and self.number else None
 
 
 @dataclass(frozen=True)
@@ -62,7 +61,7 @@ def places(fact: Fact, page: Page, units: Units) -> list[Place]:
 
 
 def among(fact: Fact, values: Sequence[float], units: Units) -> list[float]:
-    """The calculated or measured values that the fact states. They carry no unit, so any usual one will do."""
+    """The calculated or measured values that the fact states. They have no unit, so any usual one fits."""
     number = fact.number
     if not number:
         return []
@@ -87,7 +86,7 @@ def _ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, f
         digits = f"{value:.0f}"
         zeros = len(digits) - len(digits.rstrip("0")) if step == 1 and value else 0
         # Final zeros are rounding in "about 300" and "33,000", but "300" alone means 300.
-        if fact.hedge or (value >= 1000 and len(digits) - zeros > 1):
+        if zeros and (fact.hedge or (value >= 1000 and len(digits) - zeros > 1)):
             step = max(step, min(10.0**zeros, value / 5))
         below, above = {"over": (0.5 if zeros == 0 else 0, 1), "under": (1, 0.5)}.get(fact.hedge, (0.5, 0.5))
         slack = value * 1e-12
@@ -114,8 +113,13 @@ def _of_number(fact: Fact, number: Number, page: Page, units: Units) -> Iterator
 
 
 def _same_unit(number: Number, other: Number, place: Place, units: Units, power: int) -> bool:
-    if other.is_year and (number.unit or number.power):
-        return False
+    if other.is_year and not number.bare:
+        # "1500 people" may be rewritten "1,500", but a year is no amount.
+        return (
+            not number.unit
+            and other.magnitude == number.magnitude
+            and not _NO_WORD_NEXT.match(place.span.page.folded, other.end)
+        )
     if number.is_share and not other.unit:
         # A table marks only its first row, and prose only the last of "45, 64 and 79 percent".
         fraction = power == 2 and other.magnitude <= 1 and not other.bare and not other.spelled

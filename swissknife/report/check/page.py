@@ -5,21 +5,24 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from swissknife.report.check.dates import Date, dates
 from swissknife.report.check.numbers import SPACED, Number, decimal_marks, scan
+from swissknife.report.check.plain_tables import PlainTables
 from swissknife.report.check.scales import PageScales
 from swissknife.report.check.spelled import spelled
-from swissknife.report.check.tables import Row, read_rows
+from swissknife.report.check.tables import PipeTables, Row
 from swissknife.report.check.text import fold, language, needle, skeleton, stems
-
 from swissknife.report.check.vocabulary import ACCOUNTING_TERMS
 
+_ABBREVIATIONS = ["[A-Z]", "vs", "No", "Mrs", "[MD]r", "Inc", "Mio", "Mrd", "St"]
 _SENTENCE_END = re.compile(
-    r"(?<![A-Z])(?<!\bvs)(?<!\bNo)(?<!\bMrs)(?<!\b[MD]r)(?<!\bInc)(?<!\bMio)(?<!\bMrd)(?<!\bSt)"
-    r"[.!?][\"”')]?\s+(?=[^a-z\d\s])|[.!?] ?\n|[。؟]|\n ?\n|\n(?=[#•|]|[-*] )"
+    "[.!?]"
+    + "".join(rf"(?<!\b{short}\.)" for short in _ABBREVIATIONS)
+    + r"(?:[\"”')]?\s{1,9}(?=[^a-z\d\s])| ?\n)|[。؟]|\n(?: ?\n|(?=[#•|]|[-*] ))"
 )
+_LINE = re.compile(r"(?m)^ *+\S.*")
 _LINE_END = re.compile(r"(?m)^[^\n]{0,50}\n(?=[A-Z(])")
 _LONGEST_SPAN = 600
 
@@ -62,6 +65,7 @@ class Page:
         self.text = text
         self.folded = fold(text)
         self.language = language(self.folded)
+        self._with_stem: dict[str, list[Span]] = {}
         self.lacks_spaces = self.folded.count(" ") + self.folded.count("\n") < len(text) / 15
 
     @cached_property
@@ -99,7 +103,19 @@ class Page:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return read_rows(self.folded, self._digits)
+        starts = [number.start for number in self._digits]
+        piped, plain = PipeTables(), PlainTables(self.folded)
+        for line, following in pairwise([*_LINE.finditer(self.folded), None]):
+            assert line
+            first, last = bisect_left(starts, line.start()), bisect_left(starts, line.end())
+            if piped.takes(line[0], following[0] if following else ""):
+                piped.add(line, self._digits[first:last])
+            else:
+                # A number may begin with a "$" on the line above.
+                spill = min(self._digits[first - 1].end, line.end()) if first else 0
+                plain.add(max(line.start(), spill), line.end(), self._digits[first:last])
+        plain.finish_row()
+        return sorted([*piped.rows, *plain.rows], key=lambda row: row.start)
 
     @cached_property
     def scales(self) -> PageScales:
@@ -141,7 +157,12 @@ class Page:
         return self.numbers[first:last]
 
     def spans_with(self, stem: str) -> list[Span]:
-        return [span for span in self.spans if span.has(stem)] if needle(stem) in self.skeleton else []
+        if stem not in self._with_stem:
+            sought = needle(stem)
+            self._with_stem[stem] = [
+                span for span in self.spans if sought in span.skeleton and span.has(stem)
+            ]
+        return self._with_stem[stem]
 
     def span_of_skeleton(self, offset: int) -> Span:
         ends = list(accumulate(len(span.skeleton) for span in self.spans))

@@ -24,7 +24,8 @@ def wrong_column(clause: Clause, place: Place) -> str:
     columns = list(dict.fromkeys(heading for _, heading in row.cells))
     year = year_in(column)
     if clause.year and year and year != clause.year and clause.year in map(year_in, columns):
-        return f'{clause.fact.text} is in the {year} column of "{row.label}", not {clause.year}{_instead(place, clause.year)}.'
+        instead = _instead(place, clause.year)
+        return f'{clause.fact.text} is in the {year} column of "{row.label}", not {clause.year}{instead}.'
     year = year_in(row.label) if not row.terms - terms("FY fiscal year") else None
     if clause.year and year and year != clause.year and not year_in(column):
         return f"{clause.fact.text} is in the row for {year}, not {clause.year}."
@@ -82,7 +83,10 @@ def wrong_sentence(statement: Statement, clause: Clause, found: dict[Clause, lis
         for rival in span.page.numbers_in(span):
             if _sort_of(rival) == _sort_of(number) and rival.magnitude not in stated:
                 written = span.page.written(rival)
-                return f"{clause.fact.text} is only elsewhere in the source; the matching sentence has {written}."
+                return (
+                    f"{clause.fact.text} is only elsewhere in the source; "
+                    f"the matching sentence has {written}."
+                )
     return ""
 
 

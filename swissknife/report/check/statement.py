@@ -16,7 +16,8 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _BASELINE = re.compile(
-    r"\b(?:from|versus|vs|against|compared|than|earlier|prior|previous|last year|year before|since|von|gegenüber"
+    r"\b(?:from|versus|vs|against|compared|than|earlier|prior|previous|last year|year before|since"
+    r"|von|gegenüber"
     r"|nach|vorjahr\w*|frente|desde|anterior|contre|précédente?)\b|从|上年|去年",
     re.IGNORECASE,
 )

@@ -29,6 +29,7 @@ _ENGLISH = re.compile(r"\$\d|illions?\b|ed\b|'s\b|\bwas\b")
 _SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in ACCOUNTING_FORMS), re.IGNORECASE)
 _LONG_FORMS = list(ACCOUNTING_FORMS.values())
 _STEM_LENGTH = 6
+_SAMPLE = 3000
 _ANY_FUNCTION_WORD = FUNCTION_WORDS["en"]
 
 
@@ -79,7 +80,8 @@ def terms(text: str) -> frozenset[str]:
 
 def language(text: str) -> str:
     """A key of FUNCTION_WORDS, the name of another script such as "CJK", or "" when there is no sign."""
-    sample = words(text[:4000])
+    text = text[len(text) // 2 - _SAMPLE // 2 :][:_SAMPLE] if len(text) > _SAMPLE else text  # past any menus
+    sample = words(text)
     scripts = Counter(
         "CJK" if "\u3040" <= word[0] <= "\u9fff" else unicodedata.name(word[0], "LATIN").split()[0]
         for word in sample
@@ -87,11 +89,11 @@ def language(text: str) -> str:
     )
     if scripts.total() * 3 > len(sample):
         return scripts.most_common(1)[0][0]
+    counts = Counter(word for word in sample if len(word) > 1 or len(sample) > 9)
     votes = {
-        name: sum(word in common for word in sample if len(word) > 1 or len(sample) > 9)
-        for name, common in FUNCTION_WORDS.items()
+        name: sum(counts[word] for word in common & counts.keys()) for name, common in FUNCTION_WORDS.items()
     }
     best = max(votes, key=votes.__getitem__)
     # "in" and "a" are words of several languages.
     is_tied = sum(count == votes[best] for count in votes.values()) > 1
-    return "" if is_tied and best == "en" and not _ENGLISH.search(text[:4000]) else best
+    return "" if is_tied and best == "en" and not _ENGLISH.search(text) else best

@@ -48,9 +48,10 @@ DECIMAL_COMMA_LANGUAGES = _set("de es fr it pt nl CYRILLIC GREEK")
 
 # Words with which a writer reports, links and weighs what a source says. The source need not have them.
 COMMENTARY = _set(
-    """according say says said report reports reported describe describes described note notes noted show shows
-    showed shown find finds found suggest suggests indicate indicates attribute attributes explain explains
-    disclose discloses disclosed cite cites document filing author authors source data management company
+    """according say says said report reports reported describe describes described note notes noted show
+    shows showed shown find finds found suggest suggests indicate indicates attribute attributes
+    explain explains disclose discloses disclosed cite cites document filing author authors source data
+    management company
     therefore hence overall meanwhile moreover furthermore additionally contrast despite instead compared
     clearly notably mainly largely slightly sharply roughly approximately nearly almost around well even
     fy fiscal"""
@@ -86,7 +87,10 @@ CURRENCIES = {
     **dict.fromkeys(_set("₹ inr rupees"), "₹"),
     "chf": "CHF",
 }
-PERCENT = r"%|per ?cent(?!age|ile)|pct|prozent(?!p)|por ?ciento|pour ?cent(?!age)|per cento|por cento|في المئة|بالمئة"
+PERCENT = (
+    r"%|per ?cent(?!age|ile)|pct|prozent(?!p)|por ?ciento|pour ?cent(?!age)|per cento|por cento"
+    r"|في المئة|بالمئة"
+)
 POINTS = (
     r"percentage[ -]?points?|%[ -]?points?|pp\b|ppts?\b|p\.p\.|prozentpunkt\w{0,2}|puntos? porcentuale?s?"
     r"|points? de pourcentage|个百分点"
@@ -143,7 +147,8 @@ REFERENCE_WORDS = (
 )
 
 RISING = (
-    r"ris(?:e|es|en|ing)|rose|increas\w+|gr[eo]w(?:s|n|ing|th)?|up(?! to| of)|higher|climb\w*|jump\w*|surg(?:e|ed|es)"
+    r"ris(?:e|es|en|ing)|rose|increas\w+|gr[eo]w(?:s|n|ing|th)?|up(?! to| of)|higher|climb\w*"
+    r"|jump\w*|surg(?:e|ed|es)"
     r"|soar\w*|widen\w*|expand(?:ed|s)|raised|doubled|tripled|(?:ge|an)?stieg\w*|steig\w+|wuchs\w*|erhöh\w+"
     r"|aument\w+|subi\w+|creci\w+|increment[óo]\w*|augment[ée]\w*|hausse|progressé|ارتفع\w*"
 )

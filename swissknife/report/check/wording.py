@@ -16,7 +16,7 @@ from swissknife.report.check.text import stem, stems, terms, words
 _NAME_PENALTY = 2
 _AMOUNT_CREDIT = 8
 _BENEFIT_OF_DOUBT = 3
-ENOUGH = 0.65
+_ENOUGH = 0.66
 
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
@@ -46,14 +46,17 @@ def shortfall(statement: Statement, found: dict[Clause, list[Place]], pages: lis
     """The reason to give when too little of the wording is there."""
     measured = overlap(statement, found, pages)
     # A row's header and label are the writer's own, and the row and column checks have judged them.
-    if measured.score() >= ENOUGH or (
+    if measured.score() >= _ENOUGH or (
         statement.is_row and any(fact.kind == "number" for fact in statement.facts)
     ):
         return ""
     if not measured.absent:
         return "The claim's words are scattered over the source; cite a passage that says this."
     absent = ", ".join(measured.absent[:_WORDS_NAMED])
-    return f"Little of the wording is in the source (not there: {absent}); keep closer to it or cite another page."
+    return (
+        f"Little of the wording is in the source (not there: {absent}); "
+        "keep closer to it or cite another page."
+    )
 
 
 def same_language(statement: Statement, page: Page) -> bool:

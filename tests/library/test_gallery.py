@@ -1,0 +1,86 @@
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from swissknife.errors import SourceError
+from swissknife.library.library import Library
+from tests.documents.figures.pages import chart, new_page, two_tone
+
+REPORT = Path(__file__).parents[2] / "sample_pdfs" / "annual-report-2025.pdf"
+
+
+@pytest.fixture
+def library(tmp_path):
+    return Library(tmp_path / "cache")
+
+
+def test_a_report_gives_its_vector_and_raster_charts_but_not_its_logo_or_table(library):
+    source = library.add(REPORT)
+    figures = library.figures(source.id)
+    assert [(f.id, f.label) for f in figures] == [
+        (f"{source.id}-p2-f1", "Figure 1"),
+        (f"{source.id}-p3-f1", "Figure 2"),
+    ]
+    assert library.figures(source.id, 3) == figures[1:]
+    assert all(800 < Image.open(figure.image).width <= 2048 for figure in figures)
+
+
+def test_chart_data_reads_the_figure_that_was_found(library):
+    series = library.chart_data(f"{library.add(REPORT).id}-p2-f1")
+    values = {one.name: [round(y) for _, y in one.points] for one in series}
+    assert values == {"Diesel": [268, 254, 236, 210, 180], "Electric": [12, 30, 54, 84, 120]}
+
+
+def test_another_library_resolves_an_id_from_the_cache(library, tmp_path, monkeypatch):
+    [figure] = library.figures(library.add(REPORT).id, 2)
+    other = Library(tmp_path / "cache")
+    other.add(REPORT)
+    monkeypatch.setattr(other, "run_on_pdf", lambda *_: pytest.fail("the page was laid out again"))
+    assert other.figure(figure.id) == figure
+
+
+def test_a_damaged_cache_is_made_again(library):
+    [figure] = library.figures(library.add(REPORT).id, 2)
+    figure.image.unlink()
+    assert library.figure(figure.id).image.exists()
+    figure.image.with_name("p2.json").write_bytes(b"[{")
+    assert library.figure(figure.id) == figure
+
+
+@pytest.mark.parametrize("size", [(612, 792), (9000, 5000)])
+def test_a_page_image_is_sharp_and_limited(library, tmp_path, size):
+    page = new_page(*size)
+    chart(page, 100, 100)
+    page.insert_text((100, 300), "Output by site, in tonnes, for the whole of the year")
+    page.set_rotation(90)
+    page.parent.save(tmp_path / "page.pdf")
+    image = Image.open(library.page_image(library.add(tmp_path / "page.pdf").id, 1))
+    assert 2040 < max(image.size) <= 2048
+    assert image.height / image.width == pytest.approx(size[0] / size[1], rel=0.01)
+
+
+def test_an_uploaded_image_is_one_figure(library, tmp_path):
+    (tmp_path / "flag.png").write_bytes(two_tone())
+    [figure] = library.figures(library.add(tmp_path / "flag.png").id)
+    image = Image.open(figure.image)
+    assert image.width == 2 * image.height >= 200
+    assert image.getpixel((5, 5)) == pytest.approx((255, 0, 0), abs=2)
+    assert library.chart_data(figure.id) == []
+
+
+def test_text_has_no_figures_or_page_images(library, tmp_path):
+    (tmp_path / "notes.md").write_text("Figure 1. Nothing is drawn here.", encoding="utf-8")
+    source = library.add(tmp_path / "notes.md")
+    assert library.figures(source.id) == []
+    with pytest.raises(SourceError, match="Read its pages"):
+        library.page_image(source.id, 1)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "message"),
+    [("", "not a figure id"), ("-p2-f7", "has .*-p2-f1"), ("-p1-f1", "has none"), ("-p0-f1", "from 1 to 3")],
+)
+def test_a_wrong_id_says_what_there_is(library, suffix, message):
+    with pytest.raises(SourceError, match=message):
+        library.figure(library.add(REPORT).id + suffix)

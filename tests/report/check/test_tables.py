@@ -1,0 +1,148 @@
+import pytest
+
+from swissknife.report.check import check_against, check_claim
+
+ROWS = [
+    ["Net sales", "$8,412", "$7,950", "$8,101"],
+    ["Cost of sales", "5,230", "5,377", "5,020"],
+    ["Purchases of property, plant and equipment", "(644)", "(513)", "(488)"],
+    ["Dividends paid", "(910)", "—", "(875)"],
+    ["Net income (loss)", "(127)", "356", "402"],
+    ["Effective tax rate", "(1.4)%", "22.6%", "24.1%"],
+    ["Earnings per share", "(0.42)", "1.18", "1.33"],
+]
+TABLE = [["Years ended December 31,", "2024", "2023", "2022"], *ROWS]
+TITLE = "Acme Tools\n(Dollars in millions, except per share data)\n"
+LAYOUTS = {
+    "a cell a line": TITLE + "\n".join(cell for row in TABLE for cell in row) + "\n41\n",
+    "padded cells": TITLE + "\n \n".join(cell.replace("$", "$\n") + "\xa0" for row in TABLE for cell in row),
+    "a row a line": TITLE + "\n".join("  ".join(row) for row in TABLE),
+    "Markdown": TITLE + "\n".join(f"| {' | '.join(row)} |" for row in [TABLE[0], ["---"] * 4, *ROWS]),
+    "Windows line ends": TITLE + "\r\n".join(cell for row in TABLE for cell in row),
+}
+
+
+def row(header, cells):
+    return f"| {header} |\n|{'---|' * (header.count('|') + 1)}\n| {cells} |"
+
+
+@pytest.fixture(params=LAYOUTS.values(), ids=LAYOUTS)
+def page(request):
+    return request.param
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "Acme's top line grew to $8.4 billion in FY2024 from $7.95 billion a year earlier.",
+        "In 2024, sales rose from $7,950 million to $8,412 million.",
+        "Sales in 2024 and 2023 were $8,412 million and $7,950 million, respectively.",
+        "Capex came to $644 million, or less than a tenth of sales of $8,412 million.",
+        "Dividends were $875 million in 2022.",
+        "The tax rate fell to -1.4% in 2024, from 22.6% in 2023.",
+        "The firm lost $127 million, or $0.42 a share.",
+        "Der Umsatz stieg 2024 auf 8.412 Mio. US-Dollar.",
+        "Le chiffre d'affaires est de 8,4 milliards de dollars.",
+        "2024年收入为84.12亿美元。",
+        row("$ billions | FY23 | FY24", "Revenue | 7.95 | 8.41"),
+        row("Year | Revenue ($M) | Capex ($M)", "2023 | 7,950 | 513"),
+    ],
+)
+def test_right_claims_are_found(page, claim):
+    verdict = check_claim(claim, page)
+    assert verdict.status == "found", verdict.reason
+    assert verdict.quote and verdict.quote in page
+
+
+@pytest.mark.parametrize(
+    ("claim", "status", "reason"),
+    [
+        ("Net sales were $7,950 million in 2024.", "weak", 'in the 2023 column of "Net sales", not 2024'),
+        ("Sales were $7,950 million in 2024 and $8,412 million in 2023.", "weak", "2023 column"),
+        ("Dividends paid were $875 million in 2023.", "weak", "2022 column"),
+        ("Earnings per share were $1.33 in 2024.", "weak", "2022 column"),
+        ("2024年收入为79.5亿美元。", "weak", "2023 column"),
+        (row("$m | 2024 | 2023", "Revenue | 7,950 | 8,412"), "weak", "2023 column"),
+        ("Dividends paid were $644 million.", "weak", 'the row "Purchases of property, plant and equipment"'),
+        ("Revenue was $5,230 million.", "weak", 'the row "Cost of sales", not "Net sales"'),
+        (row("$m | 2024", "Capex | 910"), "weak", 'the row "Dividends paid"'),
+        ("Cost of sales rose to $5,230 million in 2024.", "weak", "a fall"),
+        ("Net sales fell from $8,412 million to $7,950 million.", "weak", "comes before"),
+        ("The effective tax rate was 1.4% in 2024.", "weak", "negative"),
+        ("The effective tax rate was -22.6% in 2023.", "weak", "positive"),
+        ("Acme made a profit of $127 million.", "weak", "a loss, not a profit"),
+        ("Net sales were $8,412 billion.", "missing", "scale"),
+        ("Net sales were $8.412 million.", "missing", "8.412 billion"),
+        ("Net sales were €8,412 million.", "missing", "€8,412 million"),
+        ("Earnings per share were $1.18 million.", "missing", "$1.18 million"),
+        (row("$ billions | 2024", "Net sales | 8,412"), "missing", "8,412"),
+    ],
+)
+def test_wrong_claims_are_told_what_to_fix(page, claim, status, reason):
+    verdict = check_claim(claim, page)
+    assert verdict.status == status
+    assert reason in verdict.reason
+
+
+def test_the_quote_is_the_row(page):
+    quote = check_claim("Capex was $644 million in 2024.", page).quote
+    assert quote.lstrip("| ").startswith("Purchases of property") and quote.rstrip("| ").endswith("(488)")
+
+
+@pytest.mark.parametrize(
+    "header", ["2024\n2023\nAmount\nShare\nAmount\nShare", "Amount\nShare\nAmount\nShare\n2024\n2023"]
+)
+def test_a_year_may_head_several_columns(header):
+    page = f"{header}\nExports\n815\n12.5%\n790\n11.9%\n"
+    assert check_claim("Exports had a share of 12.5% in 2024.", page).status == "found"
+    assert check_claim("Exports were 790 in 2024.", page).status == "weak"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "| Region | Exports | Imports |\n|---|---|---|\n| North | 815 | 790 |\n| South | 420 | 655 |",
+        "Region\nExports\nImports\nNorth\n815\n790\nSouth\n420\n655\n",
+    ],
+)
+def test_columns_with_names(page):
+    assert check_claim("The South had imports of 655.", page).status == "found"
+    assert 'column "Imports", not "Exports"' in check_claim("The South had exports of 655.", page).reason
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "| Year | Sales |\n|---|---|\n| 2023 | 815 |\n| 2024 | 790 |",
+        "Year Sales Cost\n2023 815 12\n2024 790 14",
+    ],
+)
+def test_years_down_the_side(page):
+    assert check_claim("Sales were 815 in 2023.", page).status == "found"
+    assert "row for 2023" in check_claim("Sales were 815 in 2024.", page).reason
+
+
+def test_each_table_has_its_own_scale():
+    page = (
+        "(in millions)\n2024\n2023\nSales\n815\n790\nStaff costs follow, as they do each year.\n"
+        + "Text. " * 20
+    )
+    page += "\n(in thousands)\n2024\n2023\nWages\n420\n655\n"
+    assert check_claim("Wages were $420,000.", page).status == "found"
+    assert check_claim("Wages were $420 million.", page).status == "missing"
+
+
+def test_facts_may_be_on_different_pages_or_calculated():
+    pages = [LAYOUTS["Markdown"], "Nothing to see.", "Bolt Ltd had sales of $3.1 billion in 2024."]
+    claim = "Acme's $8,412 million of sales were 171% above Bolt's $3.1 billion."
+    assert check_against(claim, pages)[0].missing == ("171%",)
+    for known in (171.35, 1.7135):
+        verdict, quotes = check_against(claim, pages, known=[known])
+        assert verdict.status == "found"
+        assert [quote[:11] for quote in quotes] == ["| Net sales", "", "Bolt Ltd ha"]
+
+
+def test_context_gives_units_and_is_not_itself_checked():
+    claim, pages = row("Item | 2024", "Sales | 8.4"), [LAYOUTS["Markdown"]]
+    assert check_against(claim, pages)[0].status == "missing"
+    assert check_against(claim, pages, context="Top 75 firms ($ billions)")[0].status == "found"
