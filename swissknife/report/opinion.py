@@ -25,6 +25,7 @@ def describe_case(claim: str, context: str, evidence: Sequence[Evidence], quotes
     shown = evidence[:_MAX_EVIDENCE]
     limit = max(_EXCERPT // max(1, len(shown)), _EXCERPT // 2)
     excerpts = [_excerpt(item.text, " ".join([claim, *quotes]), limit) for item in shown]
+    context = context.removesuffix(claim.partition("\n")[0]).strip()  # a row comes with its header already
     setting = f" (under: {shorten(context, 150)})" if context else ""
     return f"Claim{setting}: {shorten(claim, 700)}\n" + "\n".join(f"Excerpt: {text}" for text in excerpts)
 

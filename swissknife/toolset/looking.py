@@ -45,8 +45,8 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
 
     @tool
     def analyze_figure(figures: str | list[str], question: str) -> list[dict[str, Any]]:
-        """Look at figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A chart whose drawing
-        holds exact numbers also has "values" and "cite_values": prefer those.
+        """Look at figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A vector chart also has
+        "values" and "cite_values", measured from its drawing: prefer those, or a printed table.
 
         Args:
             figures: One or a list of: a figure's id, a page as "source, p. 5", or an image source's id.

@@ -19,7 +19,8 @@ OnDraft = Callable[[Review | None], dict[str, Any]]
 def ledger_tools(workspace: Workspace) -> list[Tool]:
     @tool
     def calculate(formula: str, inputs: dict[str, Any], label: str = "") -> dict[str, Any]:
-        """Work out a number that no source prints, so that it can be cited. Returns {"value", "cite"}.
+        """Work out a number that no source prints, so that it can be cited. Returns {"value", "cite":
+        "[@calc-1]"}.
 
         Args:
             formula: Such as "profit / sales * 100".

@@ -52,8 +52,8 @@ def bar_chart(values, name=None):
 def test_neighbouring_charts_keep_their_own_scales_and_names():
     page = pymupdf.open().new_page()
     upper, lower = (50, 50, 330, 230), (50, 240, 330, 440)
-    page.show_pdf_page(upper, bar_chart([1, 2, 3]))
-    page.show_pdf_page(lower, bar_chart([60, 50, 40], "Oak"))
+    page.show_pdf_page(pymupdf.Rect(upper), bar_chart([1, 2, 3]))
+    page.show_pdf_page(pymupdf.Rect(lower), bar_chart([60, 50, 40], "Oak"))
     assert read_chart(page, upper) == [Series("", [("A", 1), ("B", 2), ("C", 3)])]
     assert read_chart(page, lower) == [Series("Oak", [("A", 60), ("B", 50), ("C", 40)])]
     assert read_chart(page, page.rect) == []

@@ -61,3 +61,9 @@ def test_nothing_is_lost_or_too_long():
         excerpts = cut(page, is_markdown=chance.random() < 0.5)
         assert "".join("".join(excerpt.body for excerpt in excerpts).split()) == "".join(page.split())
         assert all(len(excerpt.text) <= LONGEST for excerpt in excerpts)
+
+
+def test_a_subtotal_with_no_label_has_its_own_line():
+    page = "Sales\n$\n90\n$\n80\nCosts\n(60)\n(55)\n$\n30\n$\n25\nTax\n(6)\n(5)"
+    [excerpt] = cut(page, is_markdown=False)
+    assert excerpt.body.splitlines() == ["Sales $ 90 $ 80", "Costs (60) (55)", "$ 30 $ 25", "Tax (6) (5)"]

@@ -13,6 +13,7 @@ _LONGEST_CELL = 40
 _MOST_LINES_BETWEEN_ROWS = 5
 
 _CELL = re.compile(r"\W*(?:\d[\d\W]*)?(?:n/?[am])?", re.IGNORECASE)
+_VALUE = re.compile(r"[\d—–]")
 _AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)\W*\d[\d.,]*[)%]*")
 _YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
 _SENTENCE_END = re.compile(r"[.!?؟。！？][\"”’)]?$")
@@ -69,10 +70,20 @@ def _rejoin_cells(page: str) -> list[str]:
     rows: list[list[str]] = []
     for line in filter(None, map(str.strip, page.splitlines())):
         if rows and len(line) < _LONGEST_CELL and _CELL.fullmatch(line):
-            rows[-1] += line.split()
+            rows[-1].append(line)
         else:
-            rows.append(line.split())
-    return [" ".join(row) for row in rows]
+            rows.append([line])
+    # Where each row's values stand: a currency sign or a percent sign can have a line to itself.
+    starts = [[at for at in range(1, len(row)) if _VALUE.search(row[at])] for row in rows]
+    widths = [0, *map(len, starts), 0]
+    lines = []
+    for row, values, above, below in zip(rows, starts, widths, widths[2:], strict=False):
+        # A subtotal with no label, or a row whose label is a number, would run on from the row above.
+        cut = len(row)
+        if above > 1 and above == below and len(values) in (2 * above, 2 * above + 1):
+            cut = values[above] - (row[values[above] - 1] in "$€£")
+        lines += [" ".join(" ".join(part).split()) for part in (row[:cut], row[cut:]) if part]
+    return lines
 
 
 def _is_row(line: str) -> bool:

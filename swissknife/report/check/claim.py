@@ -53,7 +53,11 @@ _PERIOD = re.compile(r"(?<![A-Za-z])(?:FY|CY|GJ) ?'?\Z")
 _CODE_BEFORE = re.compile(rf"(?:{LETTER}|[A-Z]-|_)\Z")
 _CODE_AFTER = re.compile(r"-?[A-Z](?![a-z])|\([a-z]\)")
 _NAME_BEFORE = re.compile(r"(?:[\w,] [A-Z][\w-]*|No\.|#) ?\Z|[a-z]-\Z")
-_NAME_AFTER = re.compile(r"[ -][A-Z]{2,}|st\b|nd\b|rd\b|th\b|[/:]\d")
+_NAME_AFTER = re.compile(r"[ -][A-Z]{2,}|st\b|nd\b|rd\b|th\b|[/:.]\d")
+_VERSION_PART = re.compile(r"\d\.\Z")
+# "the 737 and 787" are names, and "the 300 buses" a number.
+_THE = re.compile(r"\b[Tt]he (?:\d+(?:,|,? and|,? or) )*\Z")
+_PLURAL = re.compile(r"(?:[ -](?!(?:and|or|to|in|is|was|has)\b)[a-z]+){0,2}[ -](?:[a-z]{3,}s|people)\b")
 _BASE_OF_RATE = re.compile(r"(?:\b(?:per|pro|je|cada|pour)|每) ?\Z")
 _SMALL_COUNT = 12
 
@@ -75,7 +79,7 @@ def read_facts(text: str, context: str = "") -> list[Fact]:
     for date in (all_dates := dates(folded)):
         found.append(Fact(text[date.start : date.end], "date", date.iso, date.start, date=date))
     taken = {position for date in all_dates for position in range(date.start, date.end)}
-    for number in [*scan(folded, decimal_marks(folded, tongue)), *spelled(folded)]:
+    for number in [*scan(folded, decimal_marks(folded, tongue, is_claim=True)), *spelled(folded)]:
         if taken.isdisjoint(range(number.start, number.end)) and (
             fact := _fact(text, folded, number, tongue)
         ):
@@ -96,7 +100,7 @@ def _fact(text: str, folded: str, number: Number, tongue: str) -> Fact | None:
     written = text[number.start : number.end]
     if number.bare and len(written) == 2 and _PERIOD.search(before):
         number = Number(number.start, number.end, ((2000 + number.magnitude, 1.0),), bare=True)
-    kind = _kind(number, before, folded[number.end : number.end + 4], tongue)
+    kind = _kind(number, before, folded[number.end : number.end + 30], tongue)
     if kind is None:
         return None
     hedge = _HEDGE.search(before)
@@ -117,5 +121,7 @@ def _kind(number: Number, before: str, after: str, tongue: str) -> Kind | None:
         return None
     # German capitalises every noun, so there a capital does not mark a name.
     if number.bare and (_NAME_AFTER.match(after) or (tongue != "de" and _NAME_BEFORE.search(before))):
+        return "name"
+    if number.bare and (_VERSION_PART.search(before) or (_THE.search(before) and not _PLURAL.match(after))):
         return "name"
     return "number"

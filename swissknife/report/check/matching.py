@@ -107,9 +107,16 @@ def _of_number(fact: Fact, number: Number, page: Page, units: Units) -> Iterator
                 place = Place(page.span_at(other.end - 1), other.start, other)
                 if other in seen or not _same_unit(number, other, place, units, power):
                     continue
+                if fact.kind in ("number", "count") and _is_day(other, page):
+                    continue
                 if _same_scale(number, other, place, power, units.binding and not claimed_power):
                     seen.add(other)
                     yield place
+
+
+def _is_day(number: Number, page: Page) -> bool:
+    is_small = number.bare and number.magnitude <= 31
+    return is_small and any(date.year and date.start <= number.start < date.end for date in page.dates)
 
 
 def _same_unit(number: Number, other: Number, place: Place, units: Units, power: int) -> bool:

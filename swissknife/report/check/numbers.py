@@ -41,7 +41,12 @@ _CURRENCY = known.any_of(known.CURRENCIES)
 _END = rf"(?:(?<=[{HAN}$€£¥])|(?<=illion)(?!aire)|(?!{LETTER}))"
 _DIGITS = r"\d{1,18}(?:[.,']\d{1,18}){0,6}|(?<![\w.)])\.\d{1,18}"
 _SPACED_DIGITS = r"[1-9]\d{0,2}(?: \d{3}){1,5}(?!\d)(?:[.,]\d{1,9})?"
-_CORE = {False: re.compile(_DIGITS), True: re.compile(f"{_SPACED_DIGITS}|{_DIGITS}")}
+_EXPONENT = r"(?:(?:[eE]| ?[×x] ?10(?:\^|(?=[-⁻⁰¹²³⁴-⁹])))(?P<exponent>[-+⁻]?[\d⁰¹²³⁴-⁹]{1,2})(?!\w))?"
+_CORE = {
+    False: re.compile(f"(?P<digits>{_DIGITS}){_EXPONENT}"),
+    True: re.compile(f"(?P<digits>{_SPACED_DIGITS}|{_DIGITS}){_EXPONENT}"),
+}
+_SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 SPACED = re.compile(r"\d \d{3}(?!\d)")
 # Matched against the reversed text before the digits, which is much cheaper than searching forwards.
 _BEFORE = re.compile(
@@ -64,11 +69,14 @@ _ONLY_COMMA = re.compile(r"(?<![\d.,\[])(?:\d+,\d\d?|0,\d+|\d{1,3}(?:\.\d{3})+,\
 _ONLY_POINT = re.compile(r"(?<![\d.,])(?:\d+\.\d\d?|0\.\d+|\d{1,3}(?:,\d{3})+\.\d+)(?!\d|[.,]\d)")
 
 
-def decimal_marks(text: str, language: str) -> str:
-    """The marks that may be decimal in "1,577" and "1.577", likeliest first."""
+def decimal_marks(text: str, language: str, *, is_claim: bool = False) -> str:
+    """The marks that may be decimal in "1,577" and "1.577", likeliest first.
+
+    A claim may keep its source's way of writing numbers, whatever its own language.
+    """
     commas, points = len(_ONLY_COMMA.findall(text)), len(_ONLY_POINT.findall(text))
     if language in known.DECIMAL_COMMA_LANGUAGES:
-        return "," if commas and not points else ",."
+        return "," if (commas or not is_claim) and not points else ",."
     if commas > points:
         return ".," if language else ","
     return "." if language or points else ".,"
@@ -119,7 +127,10 @@ def with_suffix(text: str, number: Number) -> Number:
 
 
 def _read(text: str, core: re.Match[str], marks: str) -> Iterator[Number]:
-    readings = _readings(core[0], marks)
+    readings = _readings(core["digits"], marks)
+    if core["exponent"]:
+        factor = 10.0 ** int(core["exponent"].translate(_SUPERSCRIPTS))
+        readings = tuple((value * factor, step * factor) for value, step in readings)
     if not readings:  # a list or a version: "2021,2022", "3.11.4"
         for part in re.compile(r"\d+").finditer(text, *core.span()):
             yield Number(*part.span(), ((float(part[0]), 1.0),), bare=True)

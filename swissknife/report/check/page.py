@@ -63,7 +63,7 @@ class Span:
 class Page:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.folded = fold(text)
+        self.folded = fold(text).replace("**", "  ")
         self.language = language(self.folded)
         self._with_stem: dict[str, list[Span]] = {}
         self.lacks_spaces = self.folded.count(" ") + self.folded.count("\n") < len(text) / 15
@@ -87,7 +87,10 @@ class Page:
         """Every number by magnitude, with "238 209" both as one and as two."""
         found = {*self._digits, *spelled(self.folded, ordinals=True)}
         if SPACED.search(self.folded):
-            found.update(scan(self.folded, self._marks, spaced=self._marks[0] != ","))
+            others = scan(self.folded, self._marks, spaced=self._marks[0] != ",")
+            # Where spaces group digits, "66 608 euros" is one amount.
+            whole = {number.end for number in self._digits if number.unit and self._marks[0] == ","}
+            found.update(number for number in others if number.end not in whole)
         return sorted(found, key=lambda number: (number.start, number.end))
 
     @cached_property

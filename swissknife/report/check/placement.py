@@ -23,7 +23,9 @@ def wrong_column(clause: Clause, place: Place) -> str:
         return ""
     columns = list(dict.fromkeys(heading for _, heading in row.cells))
     year = year_in(column)
-    if clause.year and year and year != clause.year and clause.year in map(year_in, columns):
+    # The row's own cell for that year may be empty.
+    headings = (heading for other in place.span.page.rows for _, heading in other.cells)
+    if clause.year and year and year != clause.year and clause.year in map(year_in, headings):
         instead = _instead(place, clause.year)
         return f'{clause.fact.text} is in the {year} column of "{row.label}", not {clause.year}{instead}.'
     year = year_in(row.label) if not row.terms - terms("FY fiscal year") else None

@@ -180,6 +180,7 @@ ACCOUNTING_FORMS = {
 ACCOUNTING_TERMS = (
     r"financial (?:statements|position)|cash flows?|earnings|liabilities|assets|income tax|amortization"
     r"|depreciation|results of operations|net income|note \d|segment|impairment|accrued|expense|revenue"
+    r"|(?:income|loss) from operations|operating (?:income|loss|profit)|per share|inventories|receivable"
 )
 
 

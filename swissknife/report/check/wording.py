@@ -45,6 +45,8 @@ class Overlap:
 def shortfall(statement: Statement, found: dict[Clause, list[Place]], pages: list[Page]) -> str:
     """The reason to give when too little of the wording is there."""
     measured = overlap(statement, found, pages)
+    if not measured.words and not statement.facts:
+        return "Little of the wording can be compared; say what the claim is about."
     # A row's header and label are the writer's own, and the row and column checks have judged them.
     if measured.score() >= _ENOUGH or (
         statement.is_row and any(fact.kind == "number" for fact in statement.facts)

@@ -42,6 +42,7 @@ from swissknife.report.check import check_claim, facts, holds
         ("4,2 Md€", 4.2e9),
         ("1.2e-5", 1.2e-5),
         ("3 × 10^8", 3e8),
+        ("2.5×10⁻³", 2.5e-3),
     ],
 )
 def test_a_number_is_read_whole(written, value):
@@ -63,6 +64,10 @@ def test_a_number_is_read_whole(written, value):
 )
 def test_identifiers_are_not_facts(text):
     assert facts(text) == []
+
+
+def test_a_count_after_the_is_still_a_number():
+    assert [fact.value for fact in facts("Of the 300 electric buses, the 737 was late.")] == [300]
 
 
 @pytest.mark.parametrize(

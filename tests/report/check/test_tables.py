@@ -146,3 +146,9 @@ def test_context_gives_units_and_is_not_itself_checked():
     claim, pages = row("Item | 2024", "Sales | 8.4"), [LAYOUTS["Markdown"]]
     assert check_against(claim, pages)[0].status == "missing"
     assert check_against(claim, pages, context="Top 75 firms ($ billions)")[0].status == "found"
+
+
+def test_notes_to_accounts_may_leave_their_unit_to_an_earlier_page():
+    page = "2024\n2023\nDecrease to Revenue\n($233)\n($37)\nIncrease to Loss from operations\n($525)\n($88)\n"
+    page += "Decrease to earnings per share\n($0.88)\n($0.12)"
+    assert check_claim("The loss from operations increased by $525 million in 2024.", page).status == "found"
