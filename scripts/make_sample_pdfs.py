@@ -6,6 +6,7 @@ The annual report and the review disagree on purpose about passenger trips in 20
 """
 
 import io
+import os
 import sys
 from pathlib import Path
 
@@ -277,4 +278,5 @@ def main(folder):
 
 
 if __name__ == "__main__":
+    os.environ["SOURCE_DATE_EPOCH"] = "1772452800"  # reportlab dates the files 2 March 2026
     main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).parent.parent / "sample_pdfs")

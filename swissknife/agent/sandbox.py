@@ -9,7 +9,7 @@ from typing import Any
 from pydantic_monty import ExternalModule, Monty, MontyError, MontyRuntimeError, MontySession
 from smolagents.local_python_executor import CodeOutput, PythonExecutor
 
-from swissknife.agent.code import refusal
+from swissknife.agent.code import IMPORTS, refusal
 from swissknife.errors import BudgetError, StoppedError
 from swissknife.settings import Settings
 from swissknife.toolset.views import clip
@@ -97,6 +97,7 @@ class Sandbox(PythonExecutor):
                 external_modules={"textwrap": _textwrap()},
             )
             self._session = self._resources.enter_context(checkout)
+            self._session.feed_run(f"import {', '.join(IMPORTS)}")  # a forgotten import would cost a step
         return self._session
 
     def _explain(self, error: MontyError) -> str:
@@ -111,7 +112,7 @@ class Sandbox(PythonExecutor):
         if isinstance(error, MontyRuntimeError) and (frames := error.traceback()):
             message = f"line {frames[-1].line}: {message.removeprefix('Exception: ')}"
         if isinstance(cause, NameError):
-            return f"{message}. The tools are: {', '.join(self._functions)}."
+            return f"{message.rstrip('?')}. The tools are: {', '.join(self._functions)}."
         return " ".join([message, *[advice for clue, advice in _ADVICE.items() if clue in message][:1]])
 
     def _print(self, _stream: str, text: str) -> None:

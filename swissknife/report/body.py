@@ -83,7 +83,11 @@ def _citations(draft: Draft, statement: Statement, claim: Claim | None, notes: N
         pieces: list[Piece] = [stop[0] if stop else "", *([note] if fresh or note.typed else [])]
         end = stop.end() if stop else marker.end
         if _stands_alone(draft, statement, marker, before):
-            yield marker.start, end, [notes.credit(marker.citations), *pieces]
+            yield (
+                marker.start,
+                end,
+                [notes.credit(marker.citations, in_cell=statement.kind == "row"), *pieces],
+            )
         else:
             repeated = bool(stop and stop[0] and before.rstrip().endswith(stop[0]))  # "rose. [@a, p. 1]."
             yield marker.start - len(before) + len(before.rstrip()), end, pieces[repeated:]

@@ -19,8 +19,12 @@ _NAME = re.compile(rf"(?<![\w.])([@＠]?)({_ID})")
 _LEDGER_ID = re.compile(r"(?:calc|chart|estimate|plot)-\d+")
 _FIGURE_ID = re.compile(r"(.+)-p(\d{1,5})-f\d+")
 _SIGNAL = re.compile(r"\s*(?:[^\W\d]{1,12}[.:：]?\s){0,2}")  # "see also"
+# What an f-string makes of citations that came with their own brackets: "[@[@calc-1]; @[@calc-2]]".
+_INNER = r"\[@[^\[\]|]{1,100}\]"
 _CANDIDATE = re.compile(
-    r"(?<![\\!])(?P<outer>[(（\[])?[\[【［]\^?(?P<square>[^\[\]【】［］|]{1,400})[\]】］]"
+    rf"(?<!\\)(?P<nested>\[(?=\[?@)(?:[^\[\]|]{{0,200}}+{_INNER}){{1,20}}[^\[\]|]{{0,200}}+\]"
+    rf"|\({_INNER}(?:[;, ]{{0,3}}{_INNER}){{1,20}}\))"
+    r"|(?<![\\!])(?P<outer>[(（\[])?[\[【［]\^?(?P<square>[^\[\]【】［］|]{1,400})[\]】］]"
     r"(?P<link>\([^\s()]{0,500}\))?(?(outer)[)）\]])"
     r"|(?<=!)\[(?P<exclaimed>@[^\[\]|]{1,400})\]"
     r"|(?<![\\\]])[(（](?P<round>[^()（）\[\]【】|]{1,400})[)）]"
@@ -62,7 +66,10 @@ def find_markers(text: str, ids: Collection[str]) -> Iterator[Marker]:
     """The citations in `text`. `ids`, those of the sources held, are recognised without their @."""
     position = 0
     while match := _CANDIDATE.search(text, position):
-        content = match["square"] or match["exclaimed"] or match["round"] or match["bare"]
+        content = (
+            match["square"] or match["exclaimed"] or match["round"] or match["bare"] or match["nested"][1:-1]
+        )
+        content = re.sub(r"@+\[?@", "@", content).replace("[", "").replace("]", " ")
         citations = parse_citations(content, ids)
         if citations and _is_meant(match, content, citations[0], ids):
             yield Marker(match.start(), match.end(), citations)

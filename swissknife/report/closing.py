@@ -42,10 +42,13 @@ def source_list(library: "Library", cited: Collection[str], headings: Headings) 
 
 def _entry(source: Source) -> str:
     where = link(escape(source.url), source.url) if source.url else escape(source.name)
-    details = [escape(shorten(text, 200)).rstrip(".") for text in (source.author, source.date) if text]
-    title = f"*{escape(shorten(source.title, 250))}*"
+    # A PDF records when the file was made, which can be years after publication.
+    date = wording.FILE_DATE.format(date=source.date) if source.date and source.kind == "pdf" else source.date
+    details = [escape(shorten(text, 200)).rstrip(".") for text in (source.author, date) if text]
+    title = escape(shorten(source.title, 250)).rstrip(".")
+    stop = "" if title.endswith(("?", "!", "…")) else "."
     read = f" {wording.READ_ON.format(date=source.read_on)}" if source.read_on else ""
-    return ". ".join([title, *details, where]) + f".{read}"
+    return f"*{title}*{stop} " + ". ".join([*details, where]) + f".{read}"
 
 
 def closing_section(
@@ -65,7 +68,7 @@ def closing_section(
         wording.MODEL: escape(about.model or ""),
         wording.READ: read,
         wording.UNCITED_SOURCES: _some(
-            [escape(shorten(s.name, 100)) for s in sources if s.id not in cited], "; "
+            [escape(shorten(s.title if s.url else s.name, 100)) for s in sources if s.id not in cited], "; "
         ),
         wording.UNREAD: _some([shareable(shorten(cause, 300)) for cause in unread], " "),
         wording.CHECK: wording.CHECK_OFF if claims is None else _counts(claims),

@@ -65,14 +65,17 @@ class Notes:
         typed = [escape(wording.TYPED_NOTE.format(note=note.typed))] if note.typed else []
         return " ".join(dict.fromkeys(parts + typed))
 
-    def credit(self, citations: tuple[Citation, ...]) -> str:
+    def credit(self, citations: tuple[Citation, ...], *, in_cell: bool = False) -> str:
         """The sources and pages behind citations, in a few words and with no link."""
         records = self._records
         numbers: dict[str, set[int]] = {}
         for citation in records.follow(citations):
             if citation.source in records.ids:
                 numbers.setdefault(citation.source, set()).update(citation.pages)
-        return "; ".join(self._place(id, tuple(sorted(pages)), linked=False) for id, pages in numbers.items())
+        sources = records.library.sources
+        if in_cell and len(sources) == 1 and sources[0].kind == "pdf" and numbers.get(sources[0].id):
+            return name_pages(tuple(sorted(numbers[sources[0].id])))  # the title would fill every row
+        return "; ".join(self._place(id, tuple(sorted(pages)), brief=True) for id, pages in numbers.items())
 
     def _shown(self, citation: Citation, note: Note) -> list[Page]:
         """Of several pages cited at once, those that hold a quote."""
@@ -111,7 +114,8 @@ class Notes:
             closest = f" ({wording.CLOSEST})" if note.status == "weak" else ""
             for page in quoted[:_QUOTES_A_CITATION]:
                 quote = _quote(note.quotes[page], note.words)
-                yield f"{self._place(page.source, (page.number,))}{closest}: “{quote}”"
+                stop = "" if quote.endswith((".", "…", "。")) else "."
+                yield f"{self._place(page.source, (page.number,))}{closest}: “{quote}”{stop}"
         else:
             place = self._place(citation.source, citation.pages or tuple(page.number for page in pages))
             yield f"{place}: {wording.NOT_THERE}." if note.status == "missing" else f"{place}."
@@ -143,14 +147,14 @@ class Notes:
             return wording.FROM_NOTE.format(number=explained[entry.id])
         return wording.CALCULATED_HERE if entry else self._place(citation.source, citation.pages)
 
-    def _place(self, id: str, numbers: tuple[int, ...], *, linked: bool = True) -> str:
+    def _place(self, id: str, numbers: tuple[int, ...], *, brief: bool = False) -> str:
         library = self._records.library
         if id not in self._records.ids:
             return escape(str(Citation(id, numbers)))
         source = library.source(id)
         title = shorten(source.title, _TITLE)
         title = escape(title if self._titles[title] == 1 else f"{title} ({shorten(source.name, _TITLE)})")
-        address = self.address(Page(id, numbers[0] if numbers else 1)) if linked else ""
+        address = self.address(Page(id, numbers[0] if numbers else 1)) if not brief else ""
         if not numbers or (source.kind != "pdf" and source.page_count == 1):
             return link(title, address) if address else title
         pages = name_pages(numbers)
@@ -158,7 +162,7 @@ class Notes:
             pages = wording.PART.format(number=pages.partition(" ")[2])
         label = (
             library.label(id, numbers[0])
-            if len(numbers) == 1 and numbers[0] in range(1, source.page_count + 1)
+            if not brief and len(numbers) == 1 and numbers[0] in range(1, source.page_count + 1)
             else ""
         )
         printed = f", {wording.PRINTED.format(label=escape(label))}" if label else ""

@@ -93,12 +93,19 @@ class Records:
         verdict, quotes = check_against(words, texts, context=context, known=known)
         # Every page of a range has a best sentence, but most of those support nothing.
         named = {Page(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
-        numbers = numbers_in(words)
+        numbers, wanted = numbers_in(words), terms(words)
+
+        def backs(page: Page, quote: str) -> bool:
+            if any(holds(quote, fact) for fact in numbers):
+                return True
+            # A found claim is better off with no quote than with one that shares a word or two by chance.
+            is_close = verdict.status != "found" or len(terms(quote) & wanted) >= min(len(wanted) / 3, 4)
+            return is_close and (page in named or quote == verdict.quote)
+
         return verdict, {
             item.page: quote
             for item, quote in zip(evidence, quotes, strict=True)
-            if item.page and quote
-            if item.page in named or quote == verdict.quote or any(holds(quote, fact) for fact in numbers)
+            if item.page and quote and backs(item.page, quote)
         }
 
     def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:

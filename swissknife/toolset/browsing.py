@@ -15,6 +15,7 @@ from swissknife.web.search import WebSearch
 _MOST_QUERIES = 8
 _MOST_URLS = 20
 _OPENING_CHARACTERS = 1_500
+_WHOLE_CHARACTERS = 3_500  # two passages and a step to read the rest would cost more
 
 
 def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
@@ -43,8 +44,8 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
 
     @tool
     def fetch(urls: str | list[str], query: str | None = None) -> list[dict[str, Any]]:
-        """Add web pages or PDFs to the sources. Returns [{"url", "source", "title", "pages", "passages":
-        [{"page", "text"}]}], with "error" where one failed.
+        """Add web pages or PDFs to the sources. Returns [{"url", "source", "title", "date", "pages",
+        "passages": [{"page", "text"}]}], with "error" where one failed. A short page comes whole.
 
         Args:
             urls: One address or a list.
@@ -60,12 +61,23 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
 
     def describe(result: Source | Failure, queries: list[str]) -> dict[str, Any]:
         if isinstance(result, Failure):
-            return {"source": None, "title": "", "pages": 0, "passages": [], "error": result.cause}
+            return {
+                "source": None,
+                "title": "",
+                "date": "",
+                "pages": 0,
+                "passages": [],
+                "error": result.cause,
+            }
         passages = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, result.id, 2)]
-        opening = [{"page": 1, "text": clip(library.text(result.id, 1), _OPENING_CHARACTERS)}]
+        first = library.text(result.id, 1)
+        if result.page_count == 1 and len(first) <= _WHOLE_CHARACTERS:
+            passages = [{"page": 1, "text": first}]
+        opening = [{"page": 1, "text": clip(first, _OPENING_CHARACTERS)}]
         return {
             "source": result.id,
             "title": result.title,
+            "date": result.date,
             "pages": result.page_count,
             "passages": passages or opening,
         }

@@ -1,6 +1,7 @@
 """The tools that find figures and read them."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from smolagents import Tool, tool
@@ -15,6 +16,7 @@ from swissknife.toolset.workspace import Workspace
 
 _MOST_FIGURES = 8
 _MOST_POINTS = 60
+_DEFAULT_QUESTION = "What does this show? Give its values with their labels."
 _PAGE = re.compile(r"\[?@?(?P<source>[^\s,]+?)(?:(?:,\s*|\s+|-)(?:p\.?|page)\s*(?P<page>\d+))?\]?")
 _FIGURE_ID = re.compile(r".+-p\d+-f\d+")
 
@@ -44,39 +46,57 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
         return [extract_figures]
 
     @tool
-    def analyze_figure(figures: str | list[str], question: str) -> list[dict[str, Any]]:
+    def analyze_figure(figures: str | list[str], question: str = "") -> list[dict[str, Any]]:
         """Look at figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A vector chart also has
         "values" and "cite_values", measured from its drawing: prefer those, or a printed table.
 
         Args:
             figures: One or a list of: a figure's id, a page as "source, p. 5", or an image source's id.
-            question: What to find out.
+            question: What to find out. Omit it to get just the numbers, which is cheaper.
         """
         names = texts(figures)
         if len(names) > _MOST_FIGURES:
             raise UsageError(f"Give at most {_MOST_FIGURES} figures at a time.")
-        return in_parallel(lambda name: _analyze(workspace, vision, name, str(question)), names)
+        looks = in_parallel(lambda name: _look(workspace, vision, name, str(question or "")), names)
+        # Recorded one by one, so that their numbers in the ledger follow the order asked.
+        return [{"figure": name} | _record(workspace, look) for name, look in zip(names, looks, strict=True)]
 
     return [extract_figures, analyze_figure]
 
 
-def _analyze(workspace: Workspace, vision: Vision, name: str, question: str) -> dict[str, Any]:
-    library = workspace.library
-    result: dict[str, Any] = {"figure": name, "answer": "", "cite_answer": ""}
+@dataclass
+class _Look:
+    figure: Figure | None = None
+    page: tuple[str, int] = ("", 0)
+    answer: str = ""
+    error: str = ""
+
+
+def _look(workspace: Workspace, vision: Vision, name: str, question: str) -> _Look:
+    library, look, asked = workspace.library, _Look(), question or _DEFAULT_QUESTION
     try:
         if _FIGURE_ID.fullmatch(name) and name not in (source.id for source in library.sources):
             figure = library.figure(name)
-            result |= _measure(workspace, figure)
-            source, page, figure_id = figure.source, figure.page, name
-            answer = vision.ask(figure.image, question, figure.caption, figure.text)
+            is_measured = bool(library.chart_data(figure.id))
+            look.figure, look.page = figure, (figure.source, figure.page)
+            if question or not is_measured:
+                look.answer = vision.ask(figure.image, asked, figure.caption, figure.text)
         else:
-            (source, page), figure_id = _page_named(workspace, name), None
-            answer = vision.ask(library.page_image(source, page), question, "", library.text(source, page))
+            look.page = _page_named(workspace, name)
+            look.answer = vision.ask(library.page_image(*look.page), asked, "", library.text(*look.page))
     except (BudgetError, ModelError, SourceError) as error:
-        return result | {"error": str(error)}
-    estimate = workspace.ledger.record_estimate(source, page, figure_id, answer)
-    workspace.save()
-    return result | {"answer": answer, "cite_answer": f"[@{estimate}]"}
+        look.error = str(error)
+    return look
+
+
+def _record(workspace: Workspace, look: _Look) -> dict[str, Any]:
+    result: dict[str, Any] = {"answer": look.answer, "cite_answer": ""}
+    if look.answer:
+        figure_id = look.figure.id if look.figure else None
+        result["cite_answer"] = f"[@{workspace.ledger.record_estimate(*look.page, figure_id, look.answer)}]"
+        workspace.save()
+    measured = _measure(workspace, look.figure) if look.figure else {}
+    return result | measured | ({"error": look.error} if look.error else {})
 
 
 def _page_named(workspace: Workspace, name: str) -> tuple[str, int]:

@@ -32,7 +32,7 @@ def ledger_tools(workspace: Workspace) -> list[Tool]:
         given = {name: _cited_value(name, value) for name, value in inputs.items()}
         calculation = workspace.ledger.calculate(str(formula), given, str(label or ""))
         workspace.save()
-        return {"value": calculation.value, "cite": f"[@{calculation.id}]"}
+        return {"value": float(f"{calculation.value:.12g}"), "cite": f"[@{calculation.id}]"}
 
     @tool
     def plot(

@@ -19,6 +19,10 @@ def test_variables_persist_and_only_prints_come_back(sandbox):
     assert sandbox("print(x)").logs == "42\n"
 
 
+def test_a_forgotten_import_costs_no_step(sandbox):
+    assert sandbox("print(re.findall('a', 'banana'), math.floor(2.5))").logs == "['a', 'a', 'a'] 2\n"
+
+
 def test_every_listed_import_works(sandbox):
     outcome = sandbox(f"import {', '.join(IMPORTS)}\nprint(textwrap.shorten('one two three four', width=13))")
     assert outcome.logs == "one two [...]\n"

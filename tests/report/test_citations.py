@@ -30,6 +30,8 @@ def cited(text):
         "[@acme, p.\xa055]",
         "[^@acme, p. 55]",
         "[[@acme, p. 55]]",
+        "[@@acme, p. 55]",
+        "[@[@acme, p. 55]]",
         "([@acme, p. 55])",
         "(acme, p. 55)",
         "[@acme, p. 55](https://example.org)",
@@ -97,3 +99,18 @@ def test_what_is_written_is_read_back():
         )
         (marker,) = find_markers("[" + "; ".join(f"@{citation}" for citation in citations) + "]", IDS)
         assert marker.citations == citations
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "[@acme, p. 5; @[@calc-1]; @[@calc-2]]",
+        "[@[@acme, p. 5]; [@calc-1]; @calc-2]",
+        "[[@acme, p. 5], [@calc-1], [@calc-2]]",
+        "([@acme, p. 5]; [@calc-1]; [@calc-2])",
+    ],
+)
+def test_brackets_within_brackets_are_one_citation_with_nothing_left_over(written):
+    [marker] = find_markers(written, IDS)
+    assert (marker.start, marker.end) == (0, len(written))
+    assert cited(written) == "acme, p. 5; calc-1; calc-2"

@@ -95,6 +95,7 @@ def test_chart_values_can_be_cited_and_plotted(model, tmp_path):
     (figure,) = tools["extract_figures"](ID, 2)
     (seen,) = tools["analyze_figure"](figure, "How many in 2025?")
     assert tools["analyze_figure"]([figure["id"]], "How many in 2025?") == [seen]
+    assert tools["analyze_figure"](figure)[0]["values"] == seen["values"]
     assert len(model.requests) == 1
 
     plot = tools["plot"]("Fleet", {"Electric": {2021: 12, 2022: 30}}, seen["cite_values"])

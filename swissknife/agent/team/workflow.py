@@ -112,6 +112,7 @@ class _Teamwork:
 
     def _findings(self) -> str:
         context = self._context
+        found = str([assignment.findings for assignment in self.assignments])
         return render(
             "findings",
             question=context.question,
@@ -119,7 +120,7 @@ class _Teamwork:
             objective=self._objective,
             assumption=self._assumption,
             assignments=self.assignments,
-            sources=context.workspace.library.sources,
+            sources=[s for s in context.workspace.library.sources if not s.url or s.id in found],
         )
 
     def _writer_messages(self, task: str) -> list[Message]:

@@ -9,6 +9,7 @@ from swissknife.documents.figures.marks import image_placements
 
 LONGEST_SIDE = 2048
 DRAWING_SCALE = 4.0  # pixels per point
+_ENLARGEMENT = 1.15  # of the printed size, when a document embeds the image
 
 
 def render(page: pymupdf.Page, box: Box) -> bytes:
@@ -21,7 +22,10 @@ def render(page: pymupdf.Page, box: Box) -> bytes:
             scale = max(2.0, (image["width"] * image["height"] / max(abs(a * d - b * c), 1)) ** 0.5)
     # A clip that starts between two pixels takes up to one more at each end.
     scale = min(scale, (LONGEST_SIDE - 2) / max(box.width, box.height))
-    return bytes(page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=box).tobytes("png"))
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=box)
+    dots_per_inch = round(72 * scale / _ENLARGEMENT)
+    pixmap.set_dpi(dots_per_inch, dots_per_inch)
+    return bytes(pixmap.tobytes("png"))
 
 
 def grey_pixels(page: pymupdf.Page, box: Box, longest_side: int) -> tuple[NDArray[np.int16], Box]:

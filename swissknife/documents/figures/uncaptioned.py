@@ -31,8 +31,13 @@ def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
     boxes = [box for box in boxes if min(box.width, box.height) > 20]
     images = [mark.box for mark in marks if mark.kind == "image"]
     labelled = [box if _is_raster(box, images) else _with_labels(box, sheet, marks, walls) for box in boxes]
-    labelled = _joined(_joined(labelled, walls, reach=12), [], reach=-10)
-    apart = [part for box in labelled for part in _framed_charts(box, sheet, free) or [box]]
+    joined = _joined(_joined(labelled, walls, reach=12), [], reach=-10)
+    # What looked like the title over one panel is a label of the whole.
+    joined = [
+        box if box in labelled or _is_raster(box, images) else _with_labels(box, sheet, marks, walls)
+        for box in joined
+    ]
+    apart = [part for box in joined for part in _framed_charts(box, sheet, free) or [box]]
     return [
         Region(box, (_is_raster(box, images) and line_below(box, sheet)) or title(box, sheet))
         for box in apart

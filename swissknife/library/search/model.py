@@ -1,5 +1,6 @@
 """A small English sentence model that says how close in meaning each passage is to the query."""
 
+import concurrent.futures.thread  # noqa: F401 (the hub needs it, and it cannot load once Python is exiting)
 import re
 import threading
 from collections.abc import Callable

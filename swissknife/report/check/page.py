@@ -23,7 +23,7 @@ _SENTENCE_END = re.compile(
     + r"(?:[\"”')]?\s{1,9}(?=[^a-z\d\s])| ?\n)|[。؟]|\n(?: ?\n|(?=[#•|]|[-*] ))"
 )
 _LINE = re.compile(r"(?m)^ *+\S.*")
-_LINE_END = re.compile(r"(?m)^[^\n]{0,50}\n(?=[A-Z(])")
+_LINE_END = re.compile(r"(?m)^(?![^\n]{0,50}\b(?:the|an?|of|and|in|to|at|by|for) ?\n)[^\n]{0,50}\n(?=[A-Z(])")
 _LONGEST_SPAN = 600
 
 

@@ -160,8 +160,8 @@ FALLING = (
 )
 RISING_HAN = "增长|增加|上升|提高|上涨|升至|增至|扩大"
 FALLING_HAN = "下降|减少|降低|下跌|降至|下滑|缩小"
-LOSING = r"loss|lost|deficit|negati|minus|outflow|verlust|pérdida|perte|亏损|负"
-EARNING = r"profit|earn|income|surplus|gain|positi|gewinn|beneficio|bénéfice|利润|盈利"
+LOSING = r"\b(?:loss|lost|minus|perte)|deficit|negati|outflow|verlust|pérdida|亏损|负"
+EARNING = r"\b(?:earn|gain|positiv)|profit|income|surplus|gewinn|beneficio|bénéfice|利润|盈利"
 
 # Words of a row's label that a writer may leave out.
 QUALIFIERS = "total net other less consolidated company overall average mean amount year"

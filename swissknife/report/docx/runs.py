@@ -158,7 +158,7 @@ class Runs:
             self._shared.pictures[picture] = Part(name, f"image/{picture.format}", picture.data)
         relation = self._relate(self._shared.pictures[picture], RELATIONSHIP_TYPE.IMAGE)
         # A figure leaves room on its page for its caption, a heading and the footnotes.
-        scale = min(TWIPS_PER_INCH, room / picture.width, 0.6 * self._shared.page_height / picture.height)
+        scale = min(TWIPS_PER_INCH, room / picture.width, 0.45 * self._shared.page_height / picture.height)
         width, height = (
             max(1, round(side * scale * _EMU_PER_TWIP)) for side in (picture.width, picture.height)
         )

@@ -152,3 +152,8 @@ def test_notes_to_accounts_may_leave_their_unit_to_an_earlier_page():
     page = "2024\n2023\nDecrease to Revenue\n($233)\n($37)\nIncrease to Loss from operations\n($525)\n($88)\n"
     page += "Decrease to earnings per share\n($0.88)\n($0.12)"
     assert check_claim("The loss from operations increased by $525 million in 2024.", page).status == "found"
+
+
+def test_against_is_not_a_gain():
+    page = "(in millions)\n2024\n2023\nNet loss\n($525)\n($88)\n"
+    assert check_claim("It lost $525 million, against $88 million in 2023.", page).status == "found"
