@@ -4,10 +4,10 @@ import gzip
 import json
 import re
 import sys
+import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -16,8 +16,8 @@ import trafilatura
 
 from swissknife.documents.html import read_html
 from swissknife.errors import SourceError
+from swissknife.library.library import Library
 from swissknife.settings import load_settings
-from swissknife.web.download import Downloader
 
 Reader = Callable[[bytes, str], str]
 
@@ -69,15 +69,19 @@ def download_times() -> str:
     sys.path.insert(0, str(Path(__file__).parents[1]))
     from tests.web.servers import Server, page
 
-    with Server({f"/{n}": page("Title", "Text.", delay=1) for n in range(20)}) as site:
-        urls = [site.url(path) for path in site.routes]
+    routes = {f"/{n}": page(f"Page {n}", f"The text of page {n}. " * 20, delay=1) for n in range(20)}
+    with Server(routes) as site:
+        urls = [site.url(path) for path in routes]
         seconds = []
-        for threads in (1, len(urls)):
-            downloader = Downloader(load_settings(allow_hosts="127.0.0.1"))
-            start = time.perf_counter()
-            with ThreadPoolExecutor(threads) as pool:
-                list(pool.map(downloader.get, urls))
-            seconds.append(time.perf_counter() - start)
+        for batches in ([[url] for url in urls], [urls]):
+            with tempfile.TemporaryDirectory() as cache:
+                library = Library(cache, settings=load_settings(allow_hosts="127.0.0.1", rerank=False))
+                start = time.perf_counter()
+                for batch in batches:
+                    library.fetch(batch)
+                seconds.append(time.perf_counter() - start)
+                if len(library.sources) != len(urls):
+                    sys.exit("Not every page arrived.")
     return f"{seconds[0]:.1f} s one by one, {seconds[1]:.1f} s together ({seconds[0] / seconds[1]:.1f} times)"
 
 
