@@ -10,8 +10,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def start(work: Callable[[], Result]) -> Future[Result]:
-    """Unlike a pool's, this thread delays neither Ctrl-C nor the program's exit."""
+def start(work: Callable[[], Result], *, daemon: bool = True) -> Future[Result]:
+    """Unlike a pool's thread, a daemon delays neither Ctrl-C nor the program's exit."""
     outcome: Future[Result] = Future()
 
     def run() -> None:
@@ -20,7 +20,7 @@ def start(work: Callable[[], Result]) -> Future[Result]:
         except BaseException as error:
             outcome.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, daemon=daemon).start()
     return outcome
 
 

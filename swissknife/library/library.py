@@ -141,9 +141,6 @@ class Library:
         with workers.in_parallel(read, numbers, workers.COUNT, stop) as results:
             return list(results)
 
-    def password_for(self, id: str) -> str | None:
-        return self._shelf.get(id)[1].password
-
     def run_on_pdf(self, source: Source, function: Callable[..., T], *args: Any) -> T:
         """Call the module-level `function(document, *args)` in a worker, on a fresh PyMuPDF document."""
         return self._shelf.get(source)[1].run(function, *args)

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -101,13 +102,11 @@ def _dispatch(args: argparse.Namespace) -> int:
 
 
 def _research(args: argparse.Namespace) -> "Report":
-    from pathlib import Path
-
     from swissknife.run import follow_up, research, resume
     from swissknife.ui.terminal import Terminal
 
-    if args.question and len(args.question) < 200 and Path(args.question).is_file():
-        raise UsageError(f'{args.question} is a file. Put the question first: swissknife "QUESTION" FILE')
+    if args.question and os.path.exists(args.question):  # noqa: PTH110 (Path's own raises on a long name)
+        raise UsageError(f'{args.question} is a path. Put the question first: swissknife "QUESTION" FILE')
     with Terminal() as terminal:
         attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
         options = {name: getattr(args, name) for name in ("model", "max_cost", "max_tokens", "password")}

@@ -3,9 +3,10 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from typing import TypeVar
+
+from swissknife.threads import start
 
 T = TypeVar("T")
 _LONGEST_SECONDS = 86_400  # Locks and sockets reject an infinite wait.
@@ -64,13 +65,4 @@ class Pace:
 
 def call_within(seconds: float, function: Callable[[], T]) -> T:
     """For calls that take no time limit. Raises TimeoutError, and a stuck call does not hold up exit."""
-    outcome: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            outcome.set_result(function())
-        except BaseException as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return outcome.result(seconds)
+    return start(function).result(seconds)

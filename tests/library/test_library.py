@@ -70,7 +70,6 @@ def test_a_locked_pdf_needs_its_password_even_when_cached(tmp_path, cache):
     library = Library(cache, password="sesame")
     source = library.add(path)
     assert "Merger plans" in library.read(source.id, 1)
-    assert library.password_for(source.id) == "sesame"
     with pytest.raises(SourceError, match=r"secret\.pdf needs a password"):
         Library(cache).add(path)
     with pytest.raises(SourceError, match="does not open with that password"):
@@ -83,7 +82,6 @@ def test_an_empty_password_just_opens(tmp_path, cache):
     library = Library(cache, password="for another file")
     source = library.add(write_pdf(tmp_path / "filing.pdf", "Open to all", **LOCKED))
     assert library.text(source.id, 1) == "Open to all"
-    assert library.password_for(source.id) is None
 
 
 def test_a_changed_file_does_not_poison_the_cache(tmp_path, cache):

@@ -63,3 +63,8 @@ def test_help_loads_no_library():
     loaded = "import sys, swissknife.ui.cli as c; c.parser().format_help(); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", loaded], text=True).split()
     assert not {"pydantic", "rich", "smolagents", "pymupdf"} & set(modules)
+
+
+def test_a_question_too_long_for_a_file_name_is_fine(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert main(["乘客人数是多少" * 20, str(ANNUAL)]) == 0

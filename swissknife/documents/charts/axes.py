@@ -9,8 +9,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
+from swissknife.documents.boxes import Box, union
 from swissknife.documents.charts import numbers
-from swissknife.documents.charts.geometry import Box, clusters, grouped
+from swissknife.documents.charts.geometry import clusters, grouped
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.scale import Scale, fit
 from swissknife.documents.charts.scene import Scene
@@ -32,7 +33,7 @@ class Axis:
 
     @property
     def box(self) -> Box:
-        return Box.union(label.box for label in self.labels)
+        return union(label.box for label in self.labels)
 
     @property
     def size(self) -> float:
@@ -121,8 +122,8 @@ def _from_two(scene: Scene, labels: list[Label], values: list[float], ticks: dic
 
 def find_ticks(scene: Scene, labels: Sequence[Label], places: Sequence[float]) -> dict[int, Box]:
     """For each label's index, the tick mark or grid line at its place. They are all drawn alike."""
-    column, size = Box.union(label.box for label in labels), labels[0].size
-    reach = column.padded(3 * size)
+    column, size = union(label.box for label in labels), labels[0].size
+    reach = column.grown(3 * size)
     beside = [
         (rule, shape) for rule, shape in scene.rules if rule.height < 0.05 < rule.width and rule.meets(reach)
     ]
@@ -169,10 +170,10 @@ def find_frame(scene: Scene, axis: Axis) -> Box:
         rule
         for rule, _ in scene.rules
         if rule.width > 5 * size and top - size < rule.y < bottom + size
-        if adjoins(rule) or any(rule.padded(0.3).holds(tick.centre) for tick in axis.ticks)
+        if adjoins(rule) or any(rule.grown(0.3).contains(tick.centre) for tick in axis.ticks)
     ]
     widest = max((box.width for box in [*areas, *lines]), default=5 * size)
-    if frames := [box for box in areas if box.width > 0.9 * widest and scene.box.holds(box.centre)]:
+    if frames := [box for box in areas if box.width > 0.9 * widest and scene.box.contains(box.centre)]:
         return min(frames, key=lambda box: (round(box.height), box.width))
     spines = [
         r
@@ -181,9 +182,9 @@ def find_frame(scene: Scene, axis: Axis) -> Box:
     ]
     if spines:
         spine = min(spines, key=lambda rule: rule.height)
-        lines += [r for r, _ in scene.rules if r.width > 5 * size and adjoins(r) and r.padded(1).meets(spine)]
+        lines += [r for r, _ in scene.rules if r.width > 5 * size and adjoins(r) and r.grown(1).meets(spine)]
         top, bottom = spine.y0, spine.y1
-    across = Box.union(lines) if lines else Box(column.x1 + 1, top, max(scene.box.x1, column.x1 + 1), bottom)
+    across = union(lines) if lines else Box(column.x1 + 1, top, max(scene.box.x1, column.x1 + 1), bottom)
     return Box(across.x0, min(top, across.y0), across.x1, max(bottom, across.y1))
 
 
@@ -213,7 +214,7 @@ def title(scene: Scene, axis: Axis, frame: Box) -> Label | None:
     titles = [
         label
         for label in unwrapped([label for label in outside if label not in axis.labels])
-        if label.box.meets(column.padded(3 * axis.size)) and abs(label.box.y - frame.y) < 0.15 * frame.height
+        if label.box.meets(column.grown(3 * axis.size)) and abs(label.box.y - frame.y) < 0.15 * frame.height
         if not numbers.is_number(label.text)
     ]
     return min(titles, key=lambda label: abs(label.box.x - column.x), default=None)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import pairwise
 
-from swissknife.documents.charts.geometry import Box, clusters, grouped
+from swissknife.documents.boxes import Box
+from swissknife.documents.charts.geometry import clusters, grouped
 from swissknife.documents.charts.positions import Row, number_scale
 from swissknife.documents.charts.scale import Scale
 from swissknife.documents.charts.scene import Scene

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from swissknife.documents.charts.geometry import Box, Colour, Move, Point
+from swissknife.documents.boxes import Box, Move, Point, union
+from swissknife.documents.charts.geometry import Colour
 from swissknife.documents.charts.numbers import parse_multiplier
 
 RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
@@ -142,7 +143,7 @@ def unwrapped(labels: list[Label], leading: float = 1.6) -> list[Label]:
         if above and _is_next_line(above, label, leading):
             block = blocks[-1]
             text = block.text + ("" if block.text.endswith("-") else " ") + label.text
-            blocks[-1] = replace(block, text=text, box=Box.union([block.box, label.box]))
+            blocks[-1] = replace(block, text=text, box=union([block.box, label.box]))
         else:
             blocks.append(label)
         above = label

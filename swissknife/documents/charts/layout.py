@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from swissknife.documents.boxes import Box, union
 from swissknife.documents.charts import axes, bars
 from swissknife.documents.charts.axes import Axis
-from swissknife.documents.charts.geometry import Box, Colour, clusters
+from swissknife.documents.charts.geometry import Colour, clusters
 from swissknife.documents.charts.labels import Label
 from swissknife.documents.charts.names import choose_axis
 from swissknife.documents.charts.plots import Plot
@@ -49,11 +50,11 @@ class Layout:
 def find_layout(scene: Scene) -> Layout:
     every = axes.find_axes(scene)
     full = [axis for axis in every if len(axis.labels) > 2]
-    inside = [axis for axis in full or every if scene.box.padded(axis.size).meets(axis.box)]
+    inside = [axis for axis in full or every if scene.box.grown(axis.size).meets(axis.box)]
     require(inside, "there is no value axis")
     main = max(inside, key=lambda axis: (bool(axis.ticks), axis.box.height // 20, -axis.box.x))
     frame = axes.find_frame(scene, main)
-    require(scene.box.holds(frame.centre) and frame.width > 3 * main.size, "the plot lies outside the box")
+    require(scene.box.contains(frame.centre) and frame.width > 3 * main.size, "the plot lies outside the box")
     require(main.ticks or frame.height > 10 * main.size, "the axis is too small to read without ticks")
     own = sorted(
         (axis for axis in every if axis is main or _faces(axis, main, frame)), key=lambda axis: axis.box.x
@@ -62,7 +63,7 @@ def find_layout(scene: Scene) -> Layout:
     others = [axis for axis in inside if axis not in own]
     require(
         not any(
-            axis.ticks or (axis.box.height > frame.height / 2 > 0 and not frame.holds(axis.box.centre))
+            axis.ticks or (axis.box.height > frame.height / 2 > 0 and not frame.contains(axis.box.centre))
             for axis in others
         ),
         "there are several panels",
@@ -93,7 +94,7 @@ def _faces(axis: Axis, main: Axis, frame: Box) -> bool:
 
 
 def _finished(scene: Scene, axis: Axis, frame: Box) -> Axis:
-    lines = [rule.y for rule, _ in scene.rules if rule.height < 0.05 and rule.meets(frame.padded(1))]
+    lines = [rule.y for rule, _ in scene.rules if rule.height < 0.05 and rule.meets(frame.grown(1))]
     axis = replace(axis, scale=axes.on_decades(axis.scale, lines))
     return _anchored(replace(axis, scale=axes.with_multiplier(scene, axis, frame)), frame)
 
@@ -134,7 +135,7 @@ def check_far_side(scene: Scene, layout: Layout, plots: Sequence[Plot]) -> None:
         if label.upright
         and len(label.text) < 12
         and label.box.meets(strip)
-        and not frame.holds(label.box.centre)
+        and not frame.contains(label.box.centre)
         if not any(label.text == plot.name for plot in plots)
     ]
     columns = clusters(far, lambda label: label.box.x0 if right else label.box.x1, 1)
@@ -142,5 +143,5 @@ def check_far_side(scene: Scene, layout: Layout, plots: Sequence[Plot]) -> None:
         values = len(column) <= len(ends) and all(
             any(abs(c.box.y - y) < size / 2 for y in ends) for c in column
         )
-        spread = Box.union(label.box for label in column).height > frame.height / 4
+        spread = union(label.box for label in column).height > frame.height / 4
         require(len(column) < 2 or values or not spread, "a second axis cannot be read")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from swissknife.documents.charts.geometry import Box, clusters, grouped
+from swissknife.documents.boxes import Box, union
+from swissknife.documents.charts.geometry import clusters, grouped
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.numbers import is_number, is_year
 from swissknife.documents.charts.scene import Scene
@@ -22,7 +23,7 @@ class Entry:
 
     @property
     def key(self) -> Box:
-        return Box.union(shape.box for shape in self.samples)
+        return union(shape.box for shape in self.samples)
 
     @property
     def gap(self) -> float:
@@ -81,11 +82,11 @@ def _entry(label: Label, small: list[Shape], labels: list[Label], side: int) -> 
     # A line with a marker at each end, or a row of dashes, makes one sample.
     samples, reach = [], nearest.box
     for shape in sorted(level, key=lambda shape: gap(shape.box)):
-        if shape.box.meets(reach.padded(0.5)) or (
-            shape.paint == nearest.paint and shape.box.meets(reach.padded(size))
+        if shape.box.meets(reach.grown(0.5)) or (
+            shape.paint == nearest.paint and shape.box.meets(reach.grown(size))
         ):
             samples.append(shape)
-            reach = Box.union([reach, shape.box])
+            reach = union([reach, shape.box])
     return Entry(label, samples)
 
 
@@ -140,17 +141,17 @@ def without_legend(scene: Scene, entries: list[Entry]) -> Scene:
     """The upright scene less the legend's labels, samples and border."""
     if not entries:
         return scene
-    area = Box.union(box for entry in entries for box in (entry.key, entry.label.box))
+    area = union(box for entry in entries for box in (entry.key, entry.label.box))
     size = entries[0].label.size
     samples = {shape for entry in entries for shape in entry.samples}
 
     def belongs(shape: Shape) -> bool:
         if shape in samples or any(
-            entry.key.padded(0.7 * size).covers(shape.box) for entry in entries if shape.is_rule
+            entry.key.grown(0.7 * size).covers(shape.box) for entry in entries if shape.is_rule
         ):
             return True
         closed = shape.fill is not None or shape.points[0] == shape.points[-1]
-        snug = shape.box.height < area.height + 5 * size and shape.box.padded(1).covers(area)
+        snug = shape.box.height < area.height + 5 * size and shape.box.grown(1).covers(area)
         return closed and snug and len(shape.points) <= 13
 
     return replace(

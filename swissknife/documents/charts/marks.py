@@ -8,7 +8,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from swissknife.documents.charts.geometry import Box, Point, grouped
+from swissknife.documents.boxes import Box, Point
+from swissknife.documents.charts.geometry import grouped
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import UnsureError, require
 from swissknife.documents.charts.shapes import MARKER_SIZE, Shape
@@ -34,21 +35,21 @@ class Marks:
 
 
 def find_marks(scene: Scene, frame: Box) -> Marks:
-    inner = frame.padded(-1)
+    inner = frame.grown(-1)
     require(
         not any(
-            picture.meets(inner) and not picture.covers(scene.box.padded(-5)) for picture in scene.pictures
+            picture.meets(inner) and not picture.covers(scene.box.grown(-5)) for picture in scene.pictures
         ),
         "the plot holds an image or a gradient",
     )
-    shapes = [shape for shape in scene.shapes if shape.box.meets(frame.padded(0.5))]
+    shapes = [shape for shape in scene.shapes if shape.box.meets(frame.grown(0.5))]
     clipped = any(shape.clip.near(frame, 0.5) for shape in shapes)
     marks = Marks()
     rectangles, lines, markers, bands = [], [], [], []
     for shape in shapes:
         box = shape.box
         wide = box.x0 < inner.x0 + 1 and box.x1 > inner.x1 - 1
-        if box.covers(inner) and (shape.square_cornered or box.covers(frame.padded(5))):
+        if box.covers(inner) and (shape.square_cornered or box.covers(frame.grown(5))):
             continue
         if clipped and not shape.clip.near(frame, 0.5) and _is_annotation(shape, scene):
             continue
@@ -72,7 +73,7 @@ def find_marks(scene: Scene, frame: Box) -> Marks:
         ).extend(alike)
     _drop_shading(marks, frame)
     marks.traces = _traces(
-        lines, [marker for marker in markers if frame.padded(0.5).holds(marker.centre)], frame
+        lines, [marker for marker in markers if frame.grown(0.5).contains(marker.centre)], frame
     )
     # A band around a line is its uncertainty. Bands that end on several lines may be stacked areas.
     edges = {point for band in bands for point in band.points}
@@ -100,7 +101,7 @@ def _is_annotation(shape: Shape, scene: Scene) -> bool:
     if len(shape.points) <= 4 and not (shape.fill and shape.curved):
         return True
     return any(
-        shape.box.covers(label.box) and label.box.padded(1.2 * label.size).covers(shape.box)
+        shape.box.covers(label.box) and label.box.grown(1.2 * label.size).covers(shape.box)
         for label in scene.labels
     )
 
@@ -130,7 +131,7 @@ def _vertices(line: Shape, frame: Box) -> list[Point]:
     points = points if points[0][0] < points[-1][0] else points[::-1]
     require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
     points = [point for point in knots(points) if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
-    require(points and all(frame.padded(0.6).holds(point) for point in points), "a line leaves the plot")
+    require(points and all(frame.grown(0.6).contains(point) for point in points), "a line leaves the plot")
     return points
 
 

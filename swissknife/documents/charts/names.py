@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from swissknife.documents.charts.geometry import Box, Colour
+from swissknife.documents.boxes import Box
+from swissknife.documents.charts.geometry import Colour
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.legend import Entry
 from swissknife.documents.charts.marks import Trace
@@ -75,7 +76,7 @@ def direct_label(trace: Trace, labels: list[Label], frame: Box) -> str | None:
             label
             for label in words
             if label.colour == trace.line.stroke and not is_grey(label.colour)
-            if label.box.meets(frame.padded(3 * label.size))
+            if label.box.meets(frame.grown(3 * label.size))
         ]
     )
     found = coloured or [label for label in at_end if is_grey(label.colour)]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from swissknife.documents.charts.geometry import Box, Colour, Point, grouped
+from swissknife.documents.boxes import Box, Point
+from swissknife.documents.charts.geometry import Colour, grouped
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.legend import Entry
 from swissknife.documents.charts.marks import Marks, Trace

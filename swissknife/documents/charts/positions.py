@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
+from swissknife.documents.boxes import Box
 from swissknife.documents.charts import numbers
 from swissknife.documents.charts.axes import Axis, find_ticks, on_decades, with_multiplier
-from swissknife.documents.charts.geometry import Box, transpose
+from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.scale import Scale, fit, tidy
 from swissknife.documents.charts.scene import Scene
@@ -117,7 +118,7 @@ def number_scale(scene: Scene, row: Row, frame: Box) -> Scale | None:
     if not scale:
         return None
     scale = on_decades(
-        scale, [rule.x for rule, _ in scene.rules if rule.width < 0.05 and rule.meets(frame.padded(1))]
+        scale, [rule.x for rule, _ in scene.rules if rule.width < 0.05 and rule.meets(frame.grown(1))]
     )
     axis = Axis([label.moved(transpose) for label in row.labels], scale, [])
     others = replace(

@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from statistics import linear_regression
 
-from swissknife.documents.charts.geometry import Box, Point
+from swissknife.documents.boxes import Box, Point
 from swissknife.documents.charts.labels import Label
 from swissknife.documents.charts.numbers import Number, is_number, parse, parse_all
 from swissknife.documents.charts.series import UnsureError, require
@@ -15,7 +15,7 @@ from swissknife.documents.charts.shapes import Shape
 
 def agreeing(value: float, margin: float, most: float, mark: Box, figures: Sequence[Label]) -> float | None:
     """The number printed at a mark, if the measurement rounds to it and lies within `most` of it."""
-    near = [label for label in figures if label.box.meets(mark.padded(1.5 * label.size))]
+    near = [label for label in figures if label.box.meets(mark.grown(1.5 * label.size))]
     fitting = [
         number.value
         for label in near
@@ -33,7 +33,7 @@ def bar_values(stacks: list[list[Shape]], labels: Sequence[Label]) -> dict[Shape
         column = stack[0].box
         own = [label for label in figures if abs(label.box.x - column.x) < 0.3 * column.width]
         for bar in stack:
-            if inside := [label for label in own if bar.box.holds(label.box.centre)]:
+            if inside := [label for label in own if bar.box.contains(label.box.centre)]:
                 require(len(inside) == 1, "a bar holds several numbers")
                 found[bar] = inside[0]
         for bar in stack:
@@ -48,7 +48,7 @@ def bar_values(stacks: list[list[Shape]], labels: Sequence[Label]) -> dict[Shape
 
 
 def _beyond(bar: Shape, figures: list[Label]) -> Label:
-    near = [label for label in figures if label.box.meets(bar.box.padded(1.6 * label.size))]
+    near = [label for label in figures if label.box.meets(bar.box.grown(1.6 * label.size))]
     require(near, "a bar has no printed value")
     # A number under the bar is its category, unless there is none above.
     above = [label for label in near if label.box.y < bar.box.y]
@@ -61,7 +61,7 @@ def point_values(points: Sequence[Point], labels: Sequence[Label]) -> list[float
     require(4 <= len(points) <= len(figures), "a point has no printed value")
     found = [min(figures, key=lambda label: math.dist(label.box.centre, point)) for point in points]
     close = all(
-        label.box.padded(1.6 * label.size).holds(point) for label, point in zip(found, points, strict=True)
+        label.box.grown(1.6 * label.size).contains(point) for label, point in zip(found, points, strict=True)
     )
     require(close and len(set(found)) == len(found), "a point has no printed value")
     values = _numbers(found)

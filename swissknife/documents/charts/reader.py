@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from swissknife.documents.boxes import Box, union
 from swissknife.documents.charts import bars, printed
 from swissknife.documents.charts.axes import find_axes
-from swissknife.documents.charts.geometry import Box, transpose
+from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.layout import Layout, check_far_side, find_layout
 from swissknife.documents.charts.legend import Entry, find_legend, without_legend
 from swissknife.documents.charts.marks import find_marks
@@ -91,7 +92,9 @@ def _check_alone(scene: Scene, marks: list[Shape], frame: Box) -> None:
         if mark.fill != WHITE and not mark.is_rule
     }
     beside = [
-        s for s in scene.shapes if not s.box.meets(frame) and scene.box.holds(s.box.centre) and not s.is_rule
+        s
+        for s in scene.shapes
+        if not s.box.meets(frame) and scene.box.contains(s.box.centre) and not s.is_rule
     ]
     windows = [
         s for s in beside if abs(s.clip.height - frame.height) < 1 or abs(s.clip.width - frame.width) < 1
@@ -147,18 +150,18 @@ def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], la
 def _printed(upright: Scene, flip: bool) -> list[Series]:
     """A chart with no value axis, whose every mark carries its number."""
     scene, legend = _separate(upright, flip, None)
-    inside = [shape for shape in scene.shapes if scene.box.padded(5).covers(shape.box)]
+    inside = [shape for shape in scene.shapes if scene.box.grown(5).covers(shape.box)]
     scene = replace(scene, shapes=[shape for shape in inside if not _is_backdrop(shape, scene)])
     require(
         not any(axis.ticks and scene.box.meets(axis.box) for axis in find_axes(scene)), "there is an axis"
     )
-    marks = find_marks(scene, scene.box.padded(10))
+    marks = find_marks(scene, scene.box.grown(10))
     require(bool(marks.bars) != bool(marks.traces) and (marks.bars or not flip), "no marks of one kind")
     if marks.bars:
         found = printed.bar_values(bars.columns(marks.bars), scene.labels)
         used = {label for _, label in found.values()}
         scene = replace(scene, labels=[label for label in scene.labels if label not in used])
-        frame = Box.union(bar.box for bar in marks.bars)
+        frame = union(bar.box for bar in marks.bars)
         plots = find_plots(scene, marks, legend, frame)
         values = [[found[bar][0] for bar in plot.bars] for plot in plots]
     else:
@@ -180,7 +183,7 @@ def _is_backdrop(shape: Shape, scene: Scene) -> bool:
         or shape.box.width * shape.box.height < 0.2 * scene.box.width * scene.box.height
     ):
         return False
-    area = shape.box.padded(0.5)
+    area = shape.box.grown(0.5)
     return any(
         area.covers(other.box) and not other.is_rule and not other.box.near(area, 2) for other in scene.shapes
     )

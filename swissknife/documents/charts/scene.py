@@ -8,7 +8,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from swissknife.documents.charts.geometry import Box, Move, Point, transpose
+from swissknife.documents.boxes import Box, Move, Point
+from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.labels import Label, read_labels
 from swissknife.documents.charts.series import require
 from swissknife.documents.charts.shapes import Shape, read_shapes
@@ -76,7 +77,7 @@ def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     """`shown` is a box on the page as displayed. PyMuPDF reports drawings as if it were not rotated."""
     m = page.derotation_matrix
     box = Box(*shown).moved(lambda p: (m.a * p[0] + m.c * p[1] + m.e, m.b * p[0] + m.d * p[1] + m.f))
-    region = box.padded(MARGIN)
+    region = box.grown(MARGIN)
     labels = read_labels(page.get_texttrace(), region)
     require(3 <= len(labels) <= MOST_LABELS, "too few or too many labels")
     paths = page.get_cdrawings(extended=True)
@@ -95,7 +96,7 @@ def _uncovered(labels: list[Label], shapes: list[Shape]) -> list[Label]:
         label
         for label in labels
         if not any(
-            patch.layer > label.layer and patch.box.within(patch.clip).padded(1).covers(label.box)
+            patch.layer > label.layer and patch.box.cut_to(patch.clip).grown(1).covers(label.box)
             for patch in patches
         )
     ]

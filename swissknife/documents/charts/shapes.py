@@ -10,7 +10,8 @@ from functools import cached_property
 from itertools import pairwise, takewhile
 from typing import Any
 
-from swissknife.documents.charts.geometry import Box, Colour, Move, Point
+from swissknife.documents.boxes import Box, Move, Point
+from swissknife.documents.charts.geometry import Colour
 
 Path = dict[str, Any]
 
@@ -101,7 +102,7 @@ def read_shapes(paths: list[Path], region: Box) -> list[Shape]:
     """The visible shapes that reach into `region`, from PyMuPDF's extended drawings."""
     shapes: list[Shape] = []
     for shape in _painted(paths):
-        if not (shape.box.meets(region) and shape.box.meets(shape.clip.padded(0.5))):
+        if not (shape.box.meets(region) and shape.box.meets(shape.clip.grown(0.5))):
             continue
         if shapes and (both := _joined(shapes[-1], shape)):
             shapes[-1] = both
@@ -125,7 +126,7 @@ def _painted(paths: list[Path]) -> Iterator[Shape]:
                 tile_level = path["level"]
                 yield hatched
             elif max(scissor.width, scissor.height) > 1.5 * MARKER_SIZE:  # smaller ones wrap one marker
-                clips.append((path["level"], scissor.within(clip)))
+                clips.append((path["level"], scissor.cut_to(clip)))
         elif path["type"] != "group":
             yield from _split(path, clip)
 
@@ -145,8 +146,8 @@ def _hatched(path: Path, following: list[Path], clip: Box) -> Shape | None:
         return None
     strokes = [points for points, _ in _subpaths(tile[-1]["items"])]
     pattern = Box.around(point for stroke in strokes for point in stroke)
-    patterned = len(strokes) > 3 and pattern.padded(side / 4).covers(square)
-    if not patterned and (len(tile) > 1 or Box(*path["scissor"]).padded(1).covers(square)):
+    patterned = len(strokes) > 3 and pattern.grown(side / 4).covers(square)
+    if not patterned and (len(tile) > 1 or Box(*path["scissor"]).grown(1).covers(square)):
         return None
     (x0, y0), (x1, y1) = strokes[0][:2]
     slant = round((x1 - x0) / side, 2), round((y1 - y0) / side, 2)
@@ -174,7 +175,7 @@ def _split(path: Path, clip: Box) -> Iterator[Shape]:
     parts = list(_subpaths(path["items"]))
     boxes = [Box.around(points) for points, _ in parts]
     small = all(max(box.width, box.height) < MARKER_SIZE for box in boxes)
-    if 1 < len(parts) <= 4 and small and all(box.padded(0.1).meets(boxes[0]) for box in boxes):
+    if 1 < len(parts) <= 4 and small and all(box.grown(0.1).meets(boxes[0]) for box in boxes):
         # The strokes of a cross are one marker.
         parts = [([point for points, _ in parts for point in points], any(curved for _, curved in parts))]
     for points, curved in parts:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from swissknife.documents.charts.geometry import Point
+from swissknife.documents.boxes import Point
 
 STEPS = 20  # between two data points, in LibreOffice
 ROUNDING = 0.25  # points

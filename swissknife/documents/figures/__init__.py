@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.boxes import Box
 
 if TYPE_CHECKING:
     import pymupdf

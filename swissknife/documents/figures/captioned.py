@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from swissknife.documents.figures.boxes import Box, clusters, extent, union
+from swissknife.documents.boxes import Box, clusters, extent, union
 from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.sheet import Region, Sheet

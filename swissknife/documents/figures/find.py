@@ -2,8 +2,8 @@
 
 import pymupdf
 
+from swissknife.documents.boxes import Box
 from swissknife.documents.figures import Found
-from swissknife.documents.figures.boxes import Box
 from swissknife.documents.figures.captioned import captioned_figures
 from swissknife.documents.figures.render import trim
 from swissknife.documents.figures.scanned import scanned_figure

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import pymupdf
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.boxes import Box
 
 # A "rule" is a thin level or upright line, a "block" a rectangle, a "shape" has curves or slants,
 # and a "dot" is a tiny shape: a point of a plot, or the corner of a table's border.

@@ -4,7 +4,7 @@ import numpy as np
 import pymupdf
 from numpy.typing import NDArray
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.boxes import Box
 from swissknife.documents.figures.marks import image_placements
 
 LONGEST_SIDE = 2048

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import pymupdf
 
+from swissknife.documents.boxes import Box, clusters, extent
 from swissknife.documents.figures import Found
-from swissknife.documents.figures.boxes import Box, clusters, extent
 from swissknife.documents.figures.captions import opening_label
 from swissknife.documents.figures.render import grey_pixels
 

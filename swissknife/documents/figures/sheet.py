@@ -7,7 +7,7 @@ from typing import Any
 
 import pymupdf
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.boxes import Box
 from swissknife.documents.figures.captions import opening_label
 from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements
 from swissknife.documents.figures.pictorial import pictorial

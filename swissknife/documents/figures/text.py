@@ -8,7 +8,7 @@ from typing import Any
 
 import pymupdf
 
-from swissknife.documents.figures.boxes import Box, extent
+from swissknife.documents.boxes import Box, extent
 from swissknife.documents.figures.captions import NOTE, is_punctuated, opening_label
 
 NUMBERS = re.compile(r"[-−–+$€£]{0,2}\d[-−–+$€£%\d.,kKM ]*")

@@ -1,6 +1,6 @@
 """What a figure with no numbered caption is called."""
 
-from swissknife.documents.figures.boxes import Box
+from swissknife.documents.boxes import Box
 from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.sheet import Sheet
 from swissknife.documents.figures.text import Paragraph

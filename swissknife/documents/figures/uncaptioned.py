@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from swissknife.documents.figures.boxes import Box, clusters, extent, union
+from swissknife.documents.boxes import Box, clusters, extent, union
 from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.sheet import Region, Sheet
 from swissknife.documents.figures.text import Paragraph

@@ -3,16 +3,14 @@
 import concurrent.futures.thread  # noqa: F401 (the hub needs it, and it cannot load once Python is exiting)
 import re
 import threading
-from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from swissknife.events import Event, Listener
 from swissknife.library.search.corpus import Floats
-
-T = TypeVar("T")
+from swissknife.threads import start
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
@@ -33,7 +31,7 @@ class Reranker:
         with self._lock:
             if self._loading is None:
                 # Not a daemon: ending the interpreter in the middle of loading ONNX Runtime can crash it.
-                self._loading = _in_background(_Encoder, daemon=False)
+                self._loading = start(_Encoder, daemon=False)
             return self._loading
 
     def similarities(self, query: str, passages: list[str]) -> Floats:
@@ -65,7 +63,7 @@ class _Encoder:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        tokenizer_path, model_path = _in_background(_fetch, daemon=True).result(_DOWNLOAD_SECONDS)
+        tokenizer_path, model_path = start(_fetch).result(_DOWNLOAD_SECONDS)
         tokenizer: Any = Tokenizer.from_file(tokenizer_path)
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # before 1.0
         options = onnxruntime.SessionOptions()
@@ -90,19 +88,6 @@ def _fetch() -> list[str]:
     # A download retries for a long time when the hub is out of reach, so first ask once.
     hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _FILES[0]), timeout=_ANSWER_SECONDS)
     return [hub.hf_hub_download(REPOSITORY, name) for name in _FILES]
-
-
-def _in_background(job: Callable[[], T], daemon: bool) -> Future[T]:
-    future: Future[T] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(job())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, name="swissknife-model", daemon=daemon).start()
-    return future
 
 
 def _is_latin(text: str) -> bool:

@@ -6,7 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 from PIL import Image
 
-from swissknife.documents.figures.boxes import Box, clusters
+from swissknife.documents.boxes import Box, clusters
 from swissknife.documents.figures.captions import opening_label
 from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.render import render

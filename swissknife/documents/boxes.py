@@ -1,8 +1,11 @@
 """Rectangles, and gathering those that lie close together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, Protocol, TypeVar
+
+Point = tuple[float, float]
+Move = Callable[[Point], Point]
 
 
 class Box(NamedTuple):
@@ -12,6 +15,11 @@ class Box(NamedTuple):
     y0: float
     x1: float
     y1: float
+
+    @classmethod
+    def around(cls, points: Iterable[Point]) -> "Box":
+        xs, ys = zip(*points, strict=True)
+        return cls(min(xs), min(ys), max(xs), max(ys))
 
     @property
     def width(self) -> float:
@@ -33,6 +41,14 @@ class Box(NamedTuple):
     def y(self) -> float:
         return (self.y0 + self.y1) / 2
 
+    @property
+    def centre(self) -> Point:
+        return self.x, self.y
+
+    @property
+    def corners(self) -> tuple[Point, Point]:
+        return (self.x0, self.y0), (self.x1, self.y1)
+
     def gap_x(self, other: "Box") -> float:
         """The space between the two from side to side, negative where they overlap."""
         return max(self.x0 - other.x1, other.x0 - self.x1)
@@ -43,13 +59,32 @@ class Box(NamedTuple):
     def gap(self, other: "Box") -> float:
         return max(self.gap_x(other), self.gap_y(other))
 
+    def distance(self, other: "Box") -> float:
+        return max(0, self.gap(other))
+
+    def meets(self, other: "Box") -> bool:
+        return self.gap(other) <= 0
+
+    def near(self, other: "Box", slack: float) -> bool:
+        return all(abs(mine - theirs) <= slack for mine, theirs in zip(self, other, strict=True))
+
+    def contains(self, point: Point) -> bool:
+        return self.x0 <= point[0] <= self.x1 and self.y0 <= point[1] <= self.y1
+
+    def covers(self, other: "Box") -> bool:
+        return all(map(self.contains, other.corners))
+
     def holds(self, other: "Box", slack: float = 2) -> bool:
+        """Like `covers`, but forgiving of edges that stick out a little."""
         return (
             self.x0 - slack <= other.x0
             and self.y0 - slack <= other.y0
             and other.x1 <= self.x1 + slack
             and other.y1 <= self.y1 + slack
         )
+
+    def moved(self, move: Move) -> "Box":
+        return Box.around(map(move, self.corners))
 
     def grown(self, by: float) -> "Box":
         return Box(self.x0 - by, self.y0 - by, self.x1 + by, self.y1 + by)
