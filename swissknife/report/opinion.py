@@ -24,7 +24,7 @@ def describe_case(claim: str, context: str, evidence: Sequence[Evidence], quotes
     """A claim with only those parts of its evidence that bear on it."""
     shown = evidence[:_MAX_EVIDENCE]
     limit = max(_EXCERPT // max(1, len(shown)), _EXCERPT // 2)
-    excerpts = [_excerpt(item.text, " ".join([claim, *quotes]), limit) for item in shown]
+    excerpts = [_excerpt(item.text + item.working, " ".join([claim, *quotes]), limit) for item in shown]
     context = context.removesuffix(claim.partition("\n")[0]).strip()  # a row comes with its header already
     setting = f" (under: {shorten(context, 150)})" if context else ""
     return f"Claim{setting}: {shorten(claim, 700)}\n" + "\n".join(f"Excerpt: {text}" for text in excerpts)

@@ -28,6 +28,7 @@ class Page(NamedTuple):
 class Evidence:
     text: str
     page: Page | None = None  # None for a ledger entry
+    working: str = ""  # a calculation's formula and values, for a second opinion
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,9 @@ class Records:
         """A chart reading stands without its page, where the ticks of its axis would pass for values."""
         followed = self.follow(citations, charts=False)
         pages = dict.fromkeys(page for citation in followed for page in self.pages(citation))
-        stated = filter(None, map(_entry_text, self._entries_of(citations)))
-        return [*map(Evidence, stated), *(Evidence(self.library.text(*page), page) for page in pages)]
+        entries = (Evidence(_entry_text(e), working=_working(e)) for e in self._entries_of(citations))
+        stated = [item for item in entries if item.text or item.working]
+        return [*stated, *(Evidence(self.library.text(*page), page) for page in pages)]
 
     def check(
         self, words: str, citations: Sequence[Citation], context: str = "", known: Sequence[float] = ()
@@ -93,19 +95,20 @@ class Records:
         verdict, quotes = check_against(words, texts, context=context, known=known)
         # Every page of a range has a best sentence, but most of those support nothing.
         named = {Page(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
-        numbers, wanted = numbers_in(words), terms(words)
+        stated, wanted = [fact for fact in facts(words) if fact.kind != "year"], terms(words)
 
-        def backs(page: Page, quote: str) -> bool:
-            if any(holds(quote, fact) for fact in numbers):
+        def backs(item: Evidence, quote: str) -> bool:
+            # The page is asked, since a quoted row lacks the heading that gives its scale.
+            if any(holds(item.text, fact) for fact in stated):
                 return True
             # A found claim is better off with no quote than with one that shares a word or two by chance.
             is_close = verdict.status != "found" or len(terms(quote) & wanted) >= min(len(wanted) / 3, 4)
-            return is_close and (page in named or quote == verdict.quote)
+            return is_close and (item.page in named or quote == verdict.quote)
 
         return verdict, {
             item.page: quote
             for item, quote in zip(evidence, quotes, strict=True)
-            if item.page and quote and backs(item.page, quote)
+            if item.page and quote and backs(item, quote)
         }
 
     def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:
@@ -178,6 +181,13 @@ def _cell(value: float | None, digits: int = 12) -> str:
 def _entry_holds(entry: Entry, fact: Fact | float) -> bool:
     text = format_number(entry.value) if isinstance(entry, Calculation) else _entry_text(entry)
     return bool(text) and holds(text, fact)
+
+
+def _working(entry: Entry) -> str:
+    if not isinstance(entry, Calculation):
+        return ""
+    inputs = ", ".join(f"{given.name} = {format_number(given.value, 8)}" for given in entry.inputs)
+    return f": {entry.formula} = {format_number(entry.value, 5)}, where {inputs}"
 
 
 def _entry_text(entry: Entry) -> str:

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from swissknife.documents.charts import Series, numbers, read_chart
 from swissknife.documents.charts.scale import fit, tidy
-from swissknife.documents.charts.splines import knots
+from swissknife.documents.charts.splines import knots, may_be_smoothing
 from tests.documents.chart_samples import with_matplotlib, with_reportlab
 from tests.documents.chart_samples.pages import set_on_pages
 from tests.documents.chart_samples.truth import Chart, judge
@@ -146,6 +146,18 @@ def test_a_flattened_spline_gives_its_knots_and_a_dense_curve_stays():
     assert knots(list(enumerate(spline))) == [(0, 10), (20, 90), (40, 30), (60, 70)]
     parabola = [(x, x * x / 50) for x in range(101)]
     assert knots(parabola) == parabola
+
+
+def test_fine_smooth_steps_may_be_smoothing_and_jagged_ones_are_data():
+    assert may_be_smoothing([(x / 5, x * x / 500) for x in range(500)])
+    assert not may_be_smoothing([(x / 5, x % 3) for x in range(500)])
+
+
+@pytest.mark.parametrize(("producer", "seed"), [(with_matplotlib, 1063), (with_reportlab, 1090)])
+def test_a_legend_hides_no_bar_and_may_have_its_sample_on_the_right(producer, seed):
+    chart, pdf = producer.draw(seed)
+    page = pymupdf.open(stream=pdf)[0]
+    assert judge(chart, read_chart(page, page.rect)) == "right"
 
 
 def test_importing_loads_no_pdf_library():

@@ -130,3 +130,16 @@ def unavailable(prompt):
 )
 def test_a_bad_second_opinion_clears_nothing(orchard, ledger, ask):
     assert statuses(Reviewer(orchard, ledger, ask).review(SWAPPED)) == ["weak"]
+
+
+def test_a_row_is_quoted_though_its_scale_is_in_the_heading(review):
+    [claim] = review("In 2024 it took in $91.5 million [@orchard, p. 2].").claims
+    assert "91.5" in claim.quotes[0][1]
+
+
+def test_a_second_opinion_sees_a_calculations_working(orchard, ledger):
+    prompts = []
+    ledger.calculate("a - b", {"a": (91.5, "orchard, p. 2"), "b": (84.2, "orchard, p. 2")}, "growth")
+    draft = "Norway, Peru and Kenya imposed sweeping new tariffs worth 7.3 [@calc-1]."
+    Reviewer(orchard, ledger, lambda prompt: prompts.append(prompt) or "1: no").review(draft)
+    assert "a - b = 7.3, where a = 91.5, b = 84.2" in prompts[0]

@@ -101,7 +101,9 @@ def _coherent(entries: list[Entry], side: int) -> list[Entry]:
             group = [seed]
             for member in group:
                 group += [entry for entry in unique if entry not in group and _in_line(member, entry, size)]
-            swatch = seed.gap < 1.5 * size and abs(seed.key.width - seed.key.height) < 0.1
+            swatch = seed.gap < 1.5 * size and (
+                abs(seed.key.width - seed.key.height) < 0.1 or not seed.key.height
+            )
             lone = (side < 0 or swatch) and not _is_quantity(seed.label)
             if len(group) > len(best) and (len(group) > 1 or lone):
                 best = group
@@ -152,7 +154,8 @@ def without_legend(scene: Scene, entries: list[Entry]) -> Scene:
             return True
         closed = shape.fill is not None or shape.points[0] == shape.points[-1]
         snug = shape.box.height < area.height + 5 * size and shape.box.grown(1).covers(area)
-        return closed and snug and len(shape.points) <= 13
+        centred = abs(shape.box.x - area.x) < 3 * size  # unlike a bar that the legend lies on
+        return closed and snug and centred and len(shape.points) <= 13
 
     return replace(
         scene,

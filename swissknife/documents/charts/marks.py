@@ -13,7 +13,7 @@ from swissknife.documents.charts.geometry import grouped
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import UnsureError, require
 from swissknife.documents.charts.shapes import MARKER_SIZE, Shape
-from swissknife.documents.charts.splines import knots
+from swissknife.documents.charts.splines import knots, may_be_smoothing
 
 MOST_SERIES = 30
 
@@ -130,7 +130,9 @@ def _vertices(line: Shape, frame: Box) -> list[Point]:
     points = [point for point, _ in groupby(line.points)]
     points = points if points[0][0] < points[-1][0] else points[::-1]
     require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
-    points = [point for point in knots(points) if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
+    points = knots(points)
+    require(not may_be_smoothing(points), "a line's data points cannot be told from its smoothing")
+    points = [point for point in points if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
     require(points and all(frame.grown(0.6).contains(point) for point in points), "a line leaves the plot")
     return points
 

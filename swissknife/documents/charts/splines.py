@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from statistics import median
 
 from swissknife.documents.boxes import Point
 
 STEPS = 20  # between two data points, in LibreOffice
 ROUNDING = 0.25  # points
+FINEST_STEP = 0.4  # points
 
 
 def knots(points: list[Point]) -> list[Point]:
@@ -22,6 +24,15 @@ def knots(points: list[Point]) -> list[Point]:
         for first in (0, STEPS // 2)
     )
     return points[::STEPS] if between < ROUNDING and across > max(2 * between, ROUNDING / 2) else points
+
+
+def may_be_smoothing(points: list[Point]) -> bool:
+    """Steps this fine and smooth may have lost some of their number to rounding, which hides the knots."""
+    if len(points) <= 2 * STEPS or points[-1][0] - points[0][0] > FINEST_STEP * len(points):
+        return False
+    heights = [y for _, y in points]
+    bends = (abs(a - 2 * b + c) for a, b, c in zip(heights, heights[1:], heights[2:], strict=False))
+    return median(bends) < 2 * ROUNDING
 
 
 def _off_cubic(heights: Sequence[float]) -> float:

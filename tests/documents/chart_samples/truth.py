@@ -77,7 +77,7 @@ def judge(chart, reading):
             same = [p for p in left if _same_x(x, p[0], across) and abs(level(p[1]) - level(y)) <= allowed]
             if same:
                 left.remove(min(same, key=lambda point: abs(point[1] - y)))
-            elif y != 0:  # some producers draw nothing for a zero
+            elif chart.log or not chart.kind.startswith("bar") or abs(y) > allowed / 5:  # else no bar shows
                 return "wrong"
         if left:
             return "wrong"
