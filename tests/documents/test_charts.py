@@ -146,6 +146,7 @@ def test_a_flattened_spline_gives_its_knots_and_a_dense_curve_stays():
     assert knots(list(enumerate(spline))) == [(0, 10), (20, 90), (40, 30), (60, 70)]
     parabola = [(x, x * x / 50) for x in range(101)]
     assert knots(parabola) == parabola
+    assert knots(parabola, beside_spline=True) == parabola[::20]
 
 
 def test_fine_smooth_steps_may_be_smoothing_and_jagged_ones_are_data():
@@ -158,6 +159,11 @@ def test_a_legend_hides_no_bar_and_may_have_its_sample_on_the_right(producer, se
     chart, pdf = producer.draw(seed)
     page = pymupdf.open(stream=pdf)[0]
     assert judge(chart, read_chart(page, page.rect)) == "right"
+
+
+def test_printed_values_are_declined_when_a_shortened_axis_hides_a_bar():
+    page = pymupdf.open(stream=with_reportlab.draw(2248)[1])[0]
+    assert read_chart(page, page.rect) == []
 
 
 def test_importing_loads_no_pdf_library():

@@ -95,7 +95,7 @@ def _coherent(entries: list[Entry], side: int) -> list[Entry]:
     best: list[Entry] = []
     for alike in clusters(entries, lambda entry: entry.label.size, 0.3):
         size = alike[0].label.size
-        kinds = grouped(alike, lambda entry: (entry.style, is_number(entry.label.text)))
+        kinds = grouped(alike, lambda entry: (entry.style, _is_quantity(entry.label)))
         unique = [kind[0] for kind in kinds if len(kind) == 1][:MOST_ENTRIES]
         for seed in unique:
             group = [seed]

@@ -126,11 +126,11 @@ def _drop_shading(marks: Marks, frame: Box) -> None:
     marks.bars = bars
 
 
-def _vertices(line: Shape, frame: Box) -> list[Point]:
+def _vertices(line: Shape, frame: Box, beside_spline: bool) -> list[Point]:
     points = [point for point, _ in groupby(line.points)]
     points = points if points[0][0] < points[-1][0] else points[::-1]
     require(all(a[0] < b[0] for a, b in pairwise(points)), "a line steps or doubles back")
-    points = knots(points)
+    points = knots(points, beside_spline=beside_spline)
     require(not may_be_smoothing(points), "a line's data points cannot be told from its smoothing")
     points = [point for point in points if frame.x0 - 0.5 <= point[0] <= frame.x1 + 0.5]
     require(points and all(frame.grown(0.6).contains(point) for point in points), "a line leaves the plot")
@@ -140,8 +140,9 @@ def _vertices(line: Shape, frame: Box) -> list[Point]:
 def _lines(lines: list[Shape], frame: Box) -> list[Trace]:
     """A line may come in pieces, for example around missing values."""
     traces = []
+    has_spline = any(len(knots(list(line.points))) < len(line.points) for line in lines)
     for alike in grouped(lines, lambda line: line.pen):
-        pieces = sorted(_vertices(line, frame) for line in alike)
+        pieces = sorted(_vertices(line, frame, has_spline) for line in alike)
         if any(a[-1][0] > b[0][0] + 0.3 for a, b in pairwise(pieces)):
             traces += [Trace(piece, alike[0]) for piece in pieces]
             continue

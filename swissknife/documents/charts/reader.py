@@ -107,7 +107,7 @@ def _check_alone(scene: Scene, marks: list[Shape], frame: Box) -> None:
     require(not windows and not alike, "there are several panels")
 
 
-def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot], shortened: bool = False) -> Xs:
+def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot], shortened: bool) -> Xs:
     every_bar = [bar for plot in plots for bar in plot.bars]
     category = bars.categories(scene, row, frame, every_bar) if every_bar else {}
     found: Xs = []
@@ -172,7 +172,10 @@ def _printed(upright: Scene, flip: bool) -> list[Series]:
     under = [rule.y for rule, _ in scene.rules if rule.width > 0.9 * frame.width and rule.y > frame.y1 - 1]
     clips = [shape.clip.y1 for shape in scene.shapes if frame.y1 < shape.clip.y1 < scene.box.y1]
     lines = [frame.y1] * bool(marks.bars) + sorted(under + clips)[:1]
-    xs = _first(partial(_positions, scene, row, frame, plots) for row in find_rows(scene, frame, lines))
+    # Only a stack is known to start at zero.
+    shortened = bool(marks.bars) and len(bars.columns(marks.bars)) == len(marks.bars)
+    rows = find_rows(scene, frame, lines)
+    xs = _first(partial(_positions, scene, row, frame, plots, shortened) for row in rows)
     return _series(plots, xs, values, "", flip)
 
 

@@ -11,8 +11,11 @@ ROUNDING = 0.25  # points
 FINEST_STEP = 0.4  # points
 
 
-def knots(points: list[Point]) -> list[Point]:
-    """Every twentieth point if the line is one cubic between those and another across them; else all."""
+def knots(points: list[Point], *, beside_spline: bool = False) -> list[Point]:
+    """Every twentieth point if the line is one cubic between those and another across them; else all.
+
+    A gentle spline is nearly one cubic throughout, and is known only by another in the same chart.
+    """
     if len(points) <= 2 * STEPS or (len(points) - 1) % STEPS:
         return points
     heights = [y for _, y in points]
@@ -23,7 +26,8 @@ def knots(points: list[Point]) -> list[Point]:
         )
         for first in (0, STEPS // 2)
     )
-    return points[::STEPS] if between < ROUNDING and across > max(2 * between, ROUNDING / 2) else points
+    is_spline = between < ROUNDING and (beside_spline or across > max(2 * between, ROUNDING / 2))
+    return points[::STEPS] if is_spline else points
 
 
 def may_be_smoothing(points: list[Point]) -> bool:
