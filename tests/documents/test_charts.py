@@ -154,15 +154,18 @@ def test_fine_smooth_steps_may_be_smoothing_and_jagged_ones_are_data():
     assert not may_be_smoothing([(x / 5, x % 3) for x in range(500)])
 
 
-@pytest.mark.parametrize(("producer", "seed"), [(with_matplotlib, 1063), (with_reportlab, 1090)])
-def test_a_legend_hides_no_bar_and_may_have_its_sample_on_the_right(producer, seed):
+@pytest.mark.parametrize(
+    ("producer", "seed"), [(with_matplotlib, 1063), (with_reportlab, 1090), (with_reportlab, 4249)]
+)
+def test_legends_and_borders_are_told_from_bars_and_ticks(producer, seed):
     chart, pdf = producer.draw(seed)
     page = pymupdf.open(stream=pdf)[0]
     assert judge(chart, read_chart(page, page.rect)) == "right"
 
 
-def test_printed_values_are_declined_when_a_shortened_axis_hides_a_bar():
-    page = pymupdf.open(stream=with_reportlab.draw(2248)[1])[0]
+@pytest.mark.parametrize("seed", [2248, 5208])
+def test_printed_values_are_declined_when_a_shortened_axis_hides_a_bar(seed):
+    page = pymupdf.open(stream=with_reportlab.draw(seed)[1])[0]
     assert read_chart(page, page.rect) == []
 
 

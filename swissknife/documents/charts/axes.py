@@ -95,7 +95,9 @@ def measure(scene: Scene, labels: list[Label]) -> Axis | None:
     ticks = find_ticks(scene, labels, [label.box.y for label in labels])
     if len(labels) == 2:
         return _from_two(scene, labels, values, ticks)
-    if ticks:
+    # A border's edges can lie near the first and last label, but not as evenly as ticks do.
+    shifts = [tick.y - labels[index].box.y for index, tick in ticks.items()]
+    if ticks and (len(ticks) == len(labels) > 3 or max(shifts) - min(shifts) < 0.3 * size):
         scale = fit([tick.y for tick in ticks.values()], [values[index] for index in ticks], 0.1 * size)
         rough = _rough_scale(labels)
         if scale and rough and (len(ticks) > 2 or not rough.log):

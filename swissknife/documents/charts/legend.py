@@ -51,7 +51,9 @@ def find_legend(scene: Scene, frame: Box | None) -> list[Entry]:
         _coherent([entry for label in labels if (entry := _entry(label, small, labels, side))], side)
         for side in (-1, 1)
     ]
-    best = max(options, key=lambda entries: (len(entries), -min((entry.gap for entry in entries), default=0)))
+    best = max(
+        options, key=lambda entries: (_rank(entries), -min((entry.gap for entry in entries), default=0))
+    )
     return [_with_next_lines(entry, best, labels) for entry in best]
 
 
@@ -105,14 +107,19 @@ def _coherent(entries: list[Entry], side: int) -> list[Entry]:
                 abs(seed.key.width - seed.key.height) < 0.1 or not seed.key.height
             )
             lone = (side < 0 or swatch) and not _is_quantity(seed.label)
-            if len(group) > len(best) and (len(group) > 1 or lone):
+            if _rank(group) > _rank(best) and (len(group) > 1 or lone):
                 best = group
     return sorted(best, key=lambda entry: entry.label.order)
 
 
+def _rank(entries: list[Entry]) -> tuple[bool, int]:
+    """Names go before numbers, which may be tick labels that markers happen to lie beside."""
+    return sum(not _is_quantity(entry.label) for entry in entries) > 1, len(entries)
+
+
 def _is_quantity(label: Label) -> bool:
     """A number that is not a year, and so more likely a value than a name."""
-    return is_number(label.text) and not is_year(label.text)
+    return (is_number(label.text) or label.text.isdigit()) and not is_year(label.text)
 
 
 def _in_line(one: Entry, other: Entry, size: float) -> bool:

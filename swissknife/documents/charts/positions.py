@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -15,6 +16,8 @@ from swissknife.documents.charts.labels import Label, unwrapped
 from swissknife.documents.charts.scale import Scale, fit, tidy
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import UnsureError, require
+
+_AMOUNT = re.compile(r"[-−][\d., ]+|[\d,]+\.\d{3}[\d ]*")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,11 @@ class Row:
         if any(abs(self.places[index] - x) > slack for index, x in zip(indices, xs, strict=True)):
             return None
         require(len(set(self.texts)) == len(self.texts), "categories repeat")
+        amounts = [text for text in self.texts if _AMOUNT.fullmatch(text)]
+        worded = [text for text in self.texts if any(map(str.isalpha, text))]
+        require(
+            not (amounts and (worded or len(amounts) < len(self.texts) / 2)), "values mix with categories"
+        )
         require(not any("\ufffd" in text for text in self.texts), "a category cannot be decoded")
         return [self.texts[index] for index in indices]
 
@@ -135,7 +143,7 @@ def read_positions(scene: Scene, row: Row, frame: Box, xs: Sequence[float]) -> S
         years = [float(round(value)) for value in values]
         # Hand-placed year labels are often a little off the yearly points.
         drift = [value - year for value, year in zip(values, years, strict=True)]
-        yearly = all(map(numbers.is_year, row.texts)) and len(set(years)) > 3
+        yearly = all(map(numbers.is_year, row.texts)) and len(set(years)) > 2
         if yearly and max(drift) - min(drift) < 0.03 and abs(drift[0]) < 0.2:
             return years
         return tidy(values, [scale.margin(x) for x in xs])

@@ -169,12 +169,14 @@ def _printed(upright: Scene, flip: bool) -> list[Series]:
         plots = find_plots(scene, marks, legend, frame)
         every = iter(printed.point_values([point for plot in plots for point in plot.points], scene.labels))
         values = [[next(every) for _ in plot.points] for plot in plots]
-    under = [rule.y for rule, _ in scene.rules if rule.width > 0.9 * frame.width and rule.y > frame.y1 - 1]
+    rules = [rule for rule, _ in scene.rules if rule.width > 0.9 * frame.width and rule.y > frame.y1 - 1]
+    under = [rule.y for rule in rules]
     clips = [shape.clip.y1 for shape in scene.shapes if frame.y1 < shape.clip.y1 < scene.box.y1]
     lines = [frame.y1] * bool(marks.bars) + sorted(under + clips)[:1]
     # Only a stack is known to start at zero.
     shortened = bool(marks.bars) and len(bars.columns(marks.bars)) == len(marks.bars)
-    rows = find_rows(scene, frame, lines)
+    # The line that the marks stand on also spans a category that has no mark.
+    rows = find_rows(scene, union([frame, *(rule for rule in rules if rule.y < frame.y1 + 1)]), lines)
     xs = _first(partial(_positions, scene, row, frame, plots, shortened) for row in rows)
     return _series(plots, xs, values, "", flip)
 

@@ -67,7 +67,8 @@ def _add_sheet(book, rng):
     sheet.sheet_properties.pageSetUpPr.fitToPage = True
     # The axis is at least this long, so the judge is no more lenient than with the real one.
     flat = [y for ys in chart.ys for y in ys]
-    chart.limits = (min(flat), max(flat))
+    totals = [sum(ys) for ys in zip(*chart.ys, strict=True)] if chart.stacked else []
+    chart.limits = (min(flat), max(flat + totals))
     return chart
 
 
