@@ -49,8 +49,8 @@ def research_seconds(parallel: int) -> float:
             times.append(time.perf_counter())
 
     with tempfile.TemporaryDirectory() as out:
-        team = swissknife.Team(parallel=parallel)
-        report = swissknife.research("Trips?", SAMPLE, model=SlowModel(), team=team, out=out, on_event=note)
+        options = {"team": swissknife.Team(parallel=parallel), "out": out, "cache": out, "on_event": note}
+        report = swissknife.research("Trips?", SAMPLE, model=SlowModel(), **options)
     assert report.cut_short is None and len(times) == 10
     return times[-1] - times[0]
 

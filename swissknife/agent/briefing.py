@@ -29,6 +29,8 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
         lines.append(f"and {len(sources) - _LISTED_SOURCES} more, which search_documents also covers")
     queries = queries or [piece.query for piece in split_question(context.question)]
     passages = _passages(library, queries, min(_MOST_PASSAGES, len(queries) + 2))
+    figures = _figures(library, passages)
+    library.prepare_to_read()  # while the model thinks about this message
     return render(
         "briefing",
         question=context.question,
@@ -37,7 +39,7 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
         earlier=earlier and replace(earlier, draft=clip(earlier.draft, _EARLIER_CHARACTERS)),
         sources=lines,
         failures=[clip(failure.cause, 200) for failure in library.failures[:10]],
-        figures=_figures(library, passages),
+        figures=figures,
         passages=passages,
     )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,16 @@ def page_markdown(document: pymupdf.Document, index: int) -> str:
     markdown = clean(_NOISE.sub("", str(parsed.to_markdown()))).replace("<br>", "\n")
     markdown = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in markdown.split("\n")))
     return "\n\n".join(filter(None, [with_lost_text(markdown, plain), typed]))
+
+
+@cache
+def load_model() -> None:
+    """Lays out a line of text, so that the first real page need not wait for the model."""
+    import pymupdf
+
+    with pymupdf.open() as document:
+        document.new_page().insert_text((72, 72), "Ready")
+        page_markdown(document, 0)
 
 
 def _upright_rotation(page: pymupdf.Page) -> int:

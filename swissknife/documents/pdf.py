@@ -119,3 +119,7 @@ def single_page(document: pymupdf.Document, index: int) -> bytes:
     with pymupdf.open() as single:
         single.insert_pdf(document, from_page=index, to_page=index, links=False)
         return bytes(single.tobytes())
+
+
+def load_library() -> None:
+    import pymupdf  # noqa: F401

@@ -82,7 +82,7 @@ class Extraction:
     def _read_here(self, entry: Entry) -> Document:
         name = entry.original.name
         if entry.original.stamp[0] > _LONG_PDF_BYTES:
-            workers.warm_up("pymupdf")
+            workers.warm_up(pdf.load_library)
         document = entry.run(pdf.survey, name, _FIRST_PAGES, stop=self.stop, quick=True)
         rest = range(len(document.pages), document.page_count)
         size = max(_CHUNK_PAGES, len(rest) // _MOST_CHUNKS)

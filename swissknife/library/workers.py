@@ -13,7 +13,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from contextlib import contextmanager, suppress
-from importlib import import_module
 from queue import LifoQueue
 from typing import Any, TypeVar
 
@@ -126,11 +125,11 @@ def finishes(future: Future[Any], seconds: float, stop: threading.Event | None) 
     return True
 
 
-def warm_up(module: str) -> None:
-    """Have the idle workers import `module` now, side by side, instead of each before its first job."""
+def warm_up(load: Callable[[], None]) -> None:
+    """Have the idle workers call `load` now, side by side, instead of each before its first job."""
     with _crew.idle.mutex:
         for worker in _crew.idle.queue[-2:]:
-            worker.submit(_load, module)
+            worker.submit(load)
 
 
 @contextmanager
@@ -161,10 +160,6 @@ def in_parallel(
         raise
     finally:
         waiting.clear()
-
-
-def _load(module: str) -> None:
-    import_module(module)
 
 
 def _prepare(parent: int) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from swissknife.report.check.claim import Fact
 from swissknife.report.check.numbers import Number
-from swissknife.report.check.page import Page, Span
+from swissknife.report.check.page import Page, Span, parse
 from swissknife.report.check.scales import stated_scales
 from swissknife.report.check.text import needle, skeleton
 from swissknife.report.check.vocabulary import PERCENT
@@ -216,10 +216,10 @@ def _of_quotation(quotation: str, page: Page) -> Iterator[Place]:
 def holds(evidence: str, fact: Fact | float) -> bool:
     """Whether the fact is anywhere in the evidence. A plain value may be as printed or with its scale."""
     if isinstance(fact, Fact):
-        return bool(places(fact, Page(evidence), Units()))
+        return bool(places(fact, parse(evidence), Units()))
     if not math.isfinite(fact):
         return False
-    size, page = abs(fact), Page(evidence)
+    size, page = abs(fact), parse(evidence)
     low, high = size * (1 - 1e-12), size * (1 + 1e-12)
     if page.written_between(low, high) or any(
         n.is_share for n in page.written_between(low * 100, high * 100)

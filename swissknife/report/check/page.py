@@ -1,10 +1,11 @@
 """One piece of evidence, parsed as far as a check needs."""
 
 import re
+import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, pairwise
 
 from swissknife.report.check.dates import Date, dates
@@ -25,6 +26,7 @@ _SENTENCE_END = re.compile(
 _LINE = re.compile(r"(?m)^ *+\S.*")
 _LINE_END = re.compile(r"(?m)^(?![^\n]{0,50}\b(?:the|an?|of|and|in|to|at|by|for) ?\n)[^\n]{0,50}\n(?=[A-Z(])")
 _LONGEST_SPAN = 600
+_LONGEST_KEPT = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,3 +189,14 @@ class Page:
             if self.folded[start:cut].strip():
                 yield start, cut, None
             start = cut
+
+
+def parse(text: str) -> Page:
+    """A report cites the same few pages again and again, so the latest are kept."""
+    return _parsed(text, threading.get_ident()) if len(text) < _LONGEST_KEPT else Page(text)
+
+
+@lru_cache(32)
+def _parsed(text: str, _thread: int) -> Page:
+    """A page fills itself in as it is used, so threads do not share one."""
+    return Page(text)

@@ -7,7 +7,7 @@ from typing import Literal
 from swissknife.report.check.absence import is_needed, near_miss, other_scale
 from swissknife.report.check.direction import reversed_at, reversed_nearby, reversed_pair, reversed_wording
 from swissknife.report.check.matching import Place, among, places
-from swissknife.report.check.page import Page
+from swissknife.report.check.page import Page, parse
 from swissknife.report.check.placement import wrong_column, wrong_row, wrong_sentence
 from swissknife.report.check.quote import best_quote
 from swissknife.report.check.statement import Clause, Statement
@@ -41,7 +41,7 @@ def check_against(
     if len(claim) > LONGEST_CLAIM:
         reason = f"The claim is over {LONGEST_CLAIM:,} characters long; cite each sentence by itself."
         return Verdict("weak", "", reason), [""] * len(evidences)
-    pages = [Page(text) for text in evidences]
+    pages = [parse(text) for text in evidences]
     check = _Check(Statement(claim, context[:LONGEST_CLAIM]), [page for page in pages if page.spans], known)
     ranked = [best_quote(check.statement, check.found, page) for page in pages]
     _, best = max(ranked, key=lambda pair: pair[0], default=(0, ""))
