@@ -41,13 +41,14 @@ class _Acceptance:
 
     workspace: Workspace
     refusals: int = 0
+    last_answer: str = ""  # a report that came without write_report, whose fixed version will too
 
     def __call__(self, answer: Any, calls: list[tuple[str, Any]]) -> str | None:
         workspace = self.workspace
         saves = [result for name, result in calls if name == "write_report"]
         problems = saves[-1]["problems"] if saves else ""
-        if not workspace.draft and _is_report(answer):
-            workspace.draft = answer
+        if workspace.draft == self.last_answer and _is_report(answer):
+            workspace.draft = self.last_answer = answer
             problems = workspace.reviewer.review(answer).feedback()
         if not workspace.draft:
             problems = (

@@ -67,6 +67,12 @@ def test_a_report_sent_without_write_report_is_still_checked(model, reply):
     assert (report.cut_short, [claim.verdict.status for claim in report.claims]) == (None, ["found"])
 
 
+def test_a_report_sent_as_prose_can_be_fixed_as_prose(model):
+    model.script = [REPORT.replace("48.2", "84.2"), REPORT]
+    report = swissknife.research(QUESTION, ANNUAL)
+    assert [claim.verdict.status for claim in report.claims] == ["found"]
+
+
 def test_with_no_model_the_result_is_a_digest_that_says_so(tmp_path):
     events = []
     report = swissknife.research(QUESTION, [ANNUAL, REVIEW], out=tmp_path / "out", on_event=events.append)

@@ -17,6 +17,7 @@ from swissknife.report.markdown.nodes import Node, plain
 from swissknife.report.markdown.targets import Picture
 from swissknife.report.markdown.text import RIGHT_TO_LEFT
 
+_NO_MARGINS = 'distL="0" distR="0"'  # LibreOffice adds some otherwise
 _EMU_PER_TWIP = 635
 _FORMATS = {"strong": "<w:b/><w:bCs/>", "em": "<w:i/><w:iCs/>", "s": "<w:strike/>"}
 _POSITIONS = {"sup": "superscript", "sub": "subscript"}
@@ -166,7 +167,8 @@ class Runs:
         description = quoted(plain(node.children).strip() or node.detail or unquote(node.target))
         names = f'id="{number}" name="Picture {number}" descr="{description}"'
         return run(
-            f"<w:drawing><wp:inline><wp:extent {size}/><wp:docPr {names}/><wp:cNvGraphicFramePr>"
+            f"<w:drawing><wp:inline {_NO_MARGINS}><wp:extent {size}/><wp:docPr {names}/>"
+            "<wp:cNvGraphicFramePr>"
             '<a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr><a:graphic>'
             '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>'
             f"<pic:nvPicPr><pic:cNvPr {names}/><pic:cNvPicPr/></pic:nvPicPr>"
