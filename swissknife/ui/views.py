@@ -29,6 +29,7 @@ _STYLE = """<style>
 .swissknife pre { white-space: pre-wrap; overflow-wrap: anywhere }
 .swissknife figure { margin: 1em 0 }
 .swissknife figcaption { font-size: .9em; opacity: .8 }
+.swissknife .report a { padding: 0 }
 .swissknife summary { cursor: pointer }
 .swissknife a.button { display: inline-block; margin-right: .6em; padding: .5em 1em; border-radius: 6px;
   background: #2f5f9e; color: #fff !important; text-decoration: none }

@@ -1,5 +1,6 @@
 """Markdown as HTML that runs nothing and loads nothing."""
 
+import re
 from base64 import b64encode
 from html import escape
 from pathlib import Path
@@ -15,6 +16,7 @@ _ELEMENTS = {
     **{kind: kind for kind in ("strong", "em", "s", "sup", "sub", "blockquote")},
     **{"paragraph": "p", "bullet_list": "ul"},
 }
+_REFERENCE = re.compile(r"\[(\d{1,6})\]")
 
 
 def to_html(markdown: str, folder: str | Path) -> str:
@@ -32,6 +34,9 @@ class _Page:
         self._tree = tree
         self._numbers = {label: number for number, label in enumerate(tree.notes, 1)}
         self._prefix = f"r{uuid4().hex[:6]}"  # one notebook can show several reports
+        # report.md has no footnotes: its links [1], [2]... stand for the items of its last numbered list.
+        lists = [block.children for block in tree.blocks if block.kind == "ordered_list"]
+        self._items = lists[-1] if lists else []
 
     def html(self) -> str:
         body = self._all(self._tree.blocks)
@@ -87,7 +92,8 @@ class _Page:
             case "ordered_list":
                 return f'<ol start="{node.number}">\n{self._all(node.children)}</ol>\n'
             case "list_item":
-                return f"<li>{node.detail and node.detail + ' '}{self._item(node.children)}</li>\n"
+                box = node.detail and f"{node.detail} "
+                return f'<li id="{self._prefix}.i{id(node)}">{box}{self._item(node.children)}</li>\n'
             case "table":
                 head, *rows = node.children
                 body = "".join(self._row(row, "td") for row in rows)
@@ -98,10 +104,17 @@ class _Page:
         return f"<{name}>{self._all(node.children)}</{name}>" + ("\n" if name == "p" else "")
 
     def _link(self, link: Node) -> str:
+        reference = _REFERENCE.fullmatch(plain(link.children))
+        if reference and 0 < int(reference[1]) <= len(self._items):
+            item = self._items[int(reference[1]) - 1]
+            attributes = f'href="#{self._prefix}.i{id(item)}" title="{escape(plain(item.children))}"'
+            return f"<sup><a {attributes}>{reference[0]}</a></sup>"
         if link.target.startswith("#"):
             attributes = f'href="#{self._prefix}-{escape(unquote(link.target[1:]))}"'
-        else:
+        elif link.target.lower().startswith(("http:", "https:", "mailto:")):
             attributes = f'href="{escape(link.target)}" target="_blank" rel="noopener noreferrer"'
+        else:
+            return self._all(link.children)  # the browser cannot reach the run's folder
         return f"<a {attributes}>{self._all(link.children)}</a>"
 
     def _row(self, row: Node, name: str) -> str:

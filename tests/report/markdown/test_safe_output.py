@@ -84,6 +84,14 @@ def test_sanitize(markdown, expected, folder):
     assert sanitize(markdown, folder) == expected + "\n"
 
 
+def test_html_leads_from_a_reference_to_its_quote_and_has_no_dead_link(folder):
+    (folder / "evidence.pdf").touch()
+    markdown = "Up.[[2]](evidence.pdf#page=1)\n\n1. Other\n2. [p. 4](evidence.pdf#page=1): “It rose”"
+    page = html.fromstring(to_html(markdown, folder))
+    [link] = page.xpath("//a")
+    assert link.get("title") == page.get_element_by_id(link.get("href")[1:]).text == "p. 4: “It rose”"
+
+
 def test_html_inlines_own_pictures_and_links_its_footnotes(folder):
     page = html.fromstring(to_html("![Sales](own.png)\n\n$x^2$[^n]\n\n[^n]: Note", folder))
     assert page.xpath("//figure/img/@src")[0].startswith("data:image/png;base64,")
