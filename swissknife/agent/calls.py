@@ -8,6 +8,7 @@ from typing import Any
 from smolagents import Tool
 
 from swissknife.agent.context import Context
+from swissknife.errors import SearchUnavailableError
 from swissknife.events import Event
 from swissknife.toolset.views import clip
 
@@ -62,6 +63,8 @@ class Calls:
             data |= {"key": key, "result": result}
         except Exception as error:
             data["error"] = str(error)
+            if isinstance(error, SearchUnavailableError):
+                self._context.notes.append(str(error))
             raise
         finally:
             shown = clip(" ".join(", ".join(map(repr, [*args, *kwargs.values()])).split()), 80)

@@ -57,6 +57,8 @@ class Context:
         else:
             return ""
         self.ask = None
+        if answer and self.workspace.addresses:
+            self.workspace.addresses.give(answer)
         if answer:
             self.notes.append(f"Asked: {question} Answer: {answer}")
         return answer

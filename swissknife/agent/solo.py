@@ -10,6 +10,7 @@ from swissknife.agent.context import Context
 from swissknife.agent.loop import Agent
 from swissknife.agent.prompts import render
 from swissknife.toolset.kit import research_tools
+from swissknife.toolset.slips import unwrapped
 from swissknife.toolset.workspace import Workspace
 from swissknife.toolset.writing import report_tool
 
@@ -48,8 +49,8 @@ class _Acceptance:
         saves = [result for name, result in calls if name == "write_report"]
         problems = saves[-1]["problems"] if saves else ""
         if workspace.draft == self.last_answer and _is_report(answer):
-            workspace.draft = self.last_answer = answer
-            problems = workspace.reviewer.review(answer).feedback()
+            workspace.draft = self.last_answer = unwrapped(answer)
+            problems = workspace.reviewer.review(workspace.draft).feedback()
         if not workspace.draft:
             problems = (
                 "Nothing is saved yet. Pass the report to write_report, also if the sources do not answer."

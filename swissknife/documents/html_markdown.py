@@ -53,6 +53,8 @@ class _Writer:
         elif element.tag == "sup" and re.match(r"\s*[-−+]?\d", "".join(element.itertext())):
             # Otherwise 10 to the 6th reads as 106, and a footnote mark as one more digit.
             self._add_text("^" + _one_line(element))
+        elif element.tag in ("del", "s", "strike") and not len(element) and _one_line(element):
+            self._add_text(f" ~~{_one_line(element)}~~ ")
         elif element.tag in BLOCKS:
             self._end_paragraph()
             marked_up = None if self._is_plain else _marked_up(element)

@@ -15,9 +15,10 @@ _BREAKS = ("\n", ". ", "。", " ")
 def split(markdown: str) -> list[str]:
     """Parts that end between blocks where they can. A heading stays with what follows it."""
     parts: list[list[str]] = [[]]
-    size = 0
+    size, heading = 0, ""
     for block in _blocks(markdown):
-        for piece in _pieces(block):
+        heading = match[2][:_LONGEST_HEADING] if (match := _HEADING.fullmatch(block)) else heading
+        for piece in _pieces(block, heading):
             new_section = size > PART_CHARACTERS / 2 and _HEADING.match(piece)
             if size and (new_section or size + len(piece) > PART_CHARACTERS):
                 last = parts[-1][-1]
@@ -64,7 +65,7 @@ def _blocks(markdown: str) -> Iterator[str]:
         yield "\n".join(lines)
 
 
-def _pieces(block: str) -> Iterator[str]:
+def _pieces(block: str, heading: str) -> Iterator[str]:
     if len(block) <= PART_CHARACTERS:
         yield block
         return
@@ -74,7 +75,10 @@ def _pieces(block: str) -> Iterator[str]:
         yield from (f"{lines[0]}\n{piece}\n{opening[1]}" for piece in _cut(code))
     elif rule := next((n for n, line in enumerate(lines[:-1]) if n and _TABLE_RULE.fullmatch(line)), 0):
         yield from _cut("\n".join(lines[: rule - 1]))
-        yield from _table_pieces("\n".join(lines[rule - 1 : rule + 1]), lines[rule + 1 :])
+        first, *rest = _table_pieces("\n".join(lines[rule - 1 : rule + 1]), lines[rule + 1 :])
+        yield first
+        # Sheets often differ only by name.
+        yield from (f"{heading} (continued)\n\n{piece}" if heading else piece for piece in rest)
     else:
         yield from _cut(block)
 

@@ -21,6 +21,7 @@ from swissknife.library.original import Original
 from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
 from swissknife.settings import Settings, load_settings
+from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
     from swissknife.documents.charts import Series
@@ -96,8 +97,9 @@ class Library:
         """Add addresses that a model chose: no local file, and no private host unless the user named it."""
         urls = [str(url).strip() for url in urls]
         results = self._load(urls, lambda _, entry: self._shelf.put(entry))
+        self._note_failures(urls, results)
         return [
-            result if isinstance(result, Source) else Failure(url, str(result))
+            result if isinstance(result, Source) else Failure(_name(url), str(result))
             for url, result in zip(urls, results, strict=True)
         ]
 
@@ -239,4 +241,4 @@ class Library:
 
 
 def _name(place: Place) -> str:
-    return place if isinstance(place, str) else place.name
+    return without_login(place) if isinstance(place, str) else place.name

@@ -12,6 +12,7 @@ from swissknife.models.messages import Backend
 from swissknife.settings import Settings
 
 _SECONDS_TO_WRITE = 180
+_SHARE_TO_WRITE = 0.25  # of a short time limit
 
 
 @dataclass(frozen=True)
@@ -59,10 +60,12 @@ class Budget:
         """Ends the calls that other threads are still waiting for, and allows no more."""
         self._closed = True
 
-    def check_running(self) -> None:
+    def check_running(self, last: bool = True) -> None:
+        """The final minutes are for a `last` call."""
         if self._closed or self._stop.is_set():
             raise StoppedError("It was stopped.")
-        if time.monotonic() > self._deadline:
+        time_to_write = 0 if last else min(_SECONDS_TO_WRITE, self._settings.max_seconds * _SHARE_TO_WRITE)
+        if time.monotonic() > self._deadline - time_to_write:
             raise self._out_of_time()
 
     @contextmanager
@@ -103,11 +106,8 @@ class Budget:
 
     @contextmanager
     def call(self, backend: Backend, input_tokens: int, least: int, most: int, last: bool) -> Iterator[int]:
-        """Holds one call's share, and gives its reply's limit. The final minutes are for a `last` call."""
-        self.check_running()
-        time_to_write = min(_SECONDS_TO_WRITE, self._settings.max_seconds / 4)
-        if not last and time.monotonic() > self._deadline - time_to_write:
-            raise self._out_of_time()
+        """Holds one call's share, and gives its reply's limit."""
+        self.check_running(last)
         with self._lock:
             share = self.reply_room(backend, input_tokens, least) // max(1, len(self._kept_back))
             reply_tokens = min(most, max(least, share))

@@ -47,7 +47,7 @@ class Client:
             return Reply(earlier["reply"], cut_off=earlier["cut_off"])
         started, estimate = time.monotonic(), estimate_tokens(messages)
         with self.budget.call(self.backend, estimate, least, most, last) as reply_tokens:
-            reply = self._with_retries(lambda: self.backend.complete(messages, reply_tokens))
+            reply = self._with_retries(lambda: self.backend.complete(messages, reply_tokens), last)
             sent = reply.input_tokens or estimate
             received = reply.output_tokens or estimate_tokens([Message("assistant", reply.text)])
             call = {
@@ -76,10 +76,10 @@ class Client:
         turn = hashlib.sha256(content).hexdigest()[:16]
         return self.reply(role, turn, [message], most=_SHORT_REPLY_TOKENS).text
 
-    def _with_retries(self, request: Callable[[], Reply]) -> Reply:
+    def _with_retries(self, request: Callable[[], Reply], last: bool) -> Reply:
         for retries, pause in enumerate(_RETRY_SECONDS):
             try:
-                return self._watched(request)
+                return self._watched(request, last)
             except PassingError as error:
                 if isinstance(error, StallError) and retries:
                     raise  # each stall takes minutes, and may be billed
@@ -89,15 +89,15 @@ class Client:
                 self.emit(Event("notice", f"{error} Trying again in {seconds:g} s."))
                 until = time.monotonic() + seconds
                 while time.monotonic() < until:
-                    self.budget.check_running()
+                    self.budget.check_running(last)
                     time.sleep(_POLL_SECONDS)
-        return self._watched(request)
+        return self._watched(request, last)
 
-    def _watched(self, request: Callable[[], Reply]) -> Reply:
+    def _watched(self, request: Callable[[], Reply], last: bool) -> Reply:
         """Waits beside the request, so that a stop or the time limit need not wait for a stalled server."""
         outcome = start(request)
         while not wait([outcome], _POLL_SECONDS).done:
-            self.budget.check_running()
+            self.budget.check_running(last)
         return outcome.result()
 
 

@@ -8,6 +8,7 @@ _OVERFLOW = re.compile(
     r"context[ _](length|window|size)|maximum context|too many tokens|prompt is too long|request too large",
     re.I,
 )
+_BAD_KEY = re.compile(r"api[ _-]?key", re.I)
 _NO_QUOTA = re.compile(r"insufficient_quota|exceeded your current quota|credit balance", re.I)
 _NO_MODEL = re.compile(r"model_not_found|deprecated|decommissioned|shut down|invalid model", re.I)
 
@@ -32,7 +33,7 @@ def explain(error: Exception, model: str, setting: str, key: str | None) -> Mode
     said = " ".join((said.replace(key, "***") if key and len(key) >= 8 else said).split())[:300].rstrip(".")
     clues = f"{getattr(error, 'code', '')} {said}"
 
-    if status == 401:
+    if status == 401 or (status in (400, 403) and _BAD_KEY.search(clues)):
         return ModelSetupError("The model's server refused the key. Set OPENAI_API_KEY to a valid one.")
     if status == 402 or _NO_QUOTA.search(clues):
         return ModelError("The account has no quota left. Add credit, or set another OPENAI_API_KEY.")

@@ -49,6 +49,10 @@ def digest(question: str, library: "Library", notice: str = "") -> str:
     return "\n\n".join([f"# {wording.DIGEST_TITLE}", opening, *body]) + "\n"
 
 
+def is_digest(draft: str) -> bool:
+    return draft.startswith(f"# {wording.DIGEST_TITLE}\n")
+
+
 class _Digest:
     def __init__(self, question: str, library: "Library") -> None:
         self._question = question
@@ -111,7 +115,9 @@ class _Digest:
         tables: list[str] = []
         if rows and (is_text or len(self._laid_out | {page}) <= _PAGES_LAID_OUT):
             self._laid_out |= set() if is_text else {page}
-            tables = tabulated([lines[row] for row in sorted(rows)], self._library.read(*page), part.terms)
+            numbers = set(filter(str.isdigit, terms(part.text)))  # these can single out a row of a long table
+            taken = [lines[row] for row in sorted(rows)]
+            tables = tabulated(taken, self._library.read(*page), part.terms | numbers)
             tables = [block for block in tables if block.startswith("|") or self._passes(page, block)]
         if tables and self._passes(page, *tables):
             quotes = [q for q in quoted(lines, prose, part.terms) if not terms(q) <= terms(" ".join(tables))]

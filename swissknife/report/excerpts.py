@@ -11,13 +11,15 @@ from swissknife.report.words import terms
 
 _GAP = "…"  # a line that stands for lines left out
 _MOST_ROWS = 60
+_BEST_ROWS = 10  # of a longer table
 _HEADER_LINES = 8
 _CAPTION = 200
 _PROSE = 70  # characters: anything shorter is a heading, a label or a cell
 _SENTENCE = 20  # the same, for a line that ends in a full stop
-_SHORT_LINE = 0.6  # of the longest: such a line ends a paragraph
+_SHORT_LINE = 0.6  # of its neighbours: such a line ends a paragraph
 _NUMBER = re.compile(r"\d[\d.,]*\d|\d")
 _ROW = re.compile(r"(?:[\s$€£%]+[(−–-]?(?:\d[\d.,]*(?<![.,])[)%]{0,2}|—)){2}[ %)]{0,3}$")
+_STRUCK_OUT = re.compile(r"~~[^~]+~~")
 _STOP = re.compile(r"[.!?。！？؟][\"”)]?$")
 
 
@@ -38,14 +40,17 @@ def paragraphs(passage: str, furniture: Container[str], *, markdown: bool) -> li
     """Wrapped lines flow together again, and rows and headings keep their own."""
     lines = [line for line in passage.splitlines() if line == _GAP or re.search(r"\w", line)]
     if markdown:
+        lines = [_STRUCK_OUT.sub(_GAP, line) for line in lines]
         return [
             line if line.startswith("|") else plain(re.sub(r"^(?:#+|[-*+>]) ", "", line)) for line in lines
         ]
     lines = [_GAP if furniture_key(line) in furniture and not is_row(line) else line for line in lines]
-    full = _SHORT_LINE * max(map(len, lines), default=0)
     joined: list[str] = []
-    for previous, line in zip(["", *lines], lines, strict=False):
-        wrapped = len(previous) >= max(full, 25) and not _STOP.search(previous) and not is_row(previous)
+    for index, (previous, line) in enumerate(zip(["", *lines], lines, strict=False)):
+        # A narrow column may stand beside wide ones, so a full line is judged by its neighbours.
+        full = _SHORT_LINE * max(map(len, lines[max(index - 2, 0) : index + 1]))
+        is_full = len(previous) >= (20 if previous[:1].islower() else max(full, 20))
+        wrapped = is_full and not _STOP.search(previous) and not is_row(previous)
         if joined and _GAP not in (previous, line) and (wrapped or line[0].islower()) and not is_row(line):
             joined[-1] += f" {line}"
         else:
@@ -107,7 +112,9 @@ def quoted(lines: list[str], chosen: set[int], wanted: set[str]) -> list[str]:
         line = lines[index]
         top = next((s for s in sentences[index] if shared(s, wanted) == best), None)
         before, middle, after = line.partition(top) if top else (line, "", "")
-        return " ".join(filter(None, [escape(before), middle and f"**{escape(middle)}**", escape(after)]))
+        breaks_off = len(line) >= _PROSE and line[-1].isalpha() and not is_row(line)
+        parts = [escape(before), middle and f"**{escape(middle)}**", escape(after), _GAP * breaks_off]
+        return " ".join(filter(None, parts))
 
     runs = groupby(range(len(lines)), lambda index: index in chosen and lines[index] != _GAP)
     quotes = ["  \n> ".join(map(write, run)) for is_chosen, run in runs if is_chosen]
@@ -120,12 +127,11 @@ def tabulated(taken: list[str], page: str, wanted: set[str]) -> list[str]:
     blocks = []
     for title, rows in _tables(page):
         numbers = [set(_NUMBER.findall(" ".join(row))) for row in rows]
-        if (
-            len(rows) <= _MOST_ROWS
-            and sought
-            and sought[-1]
-            and any(sought[-1] <= cells for cells in numbers)
-        ):
+        if sought and sought[-1] and any(sought[-1] <= cells for cells in numbers):
+            if len(rows) > _MOST_ROWS:
+                scores = [shared(" ".join(row), wanted) for row in rows[1:]]
+                best = [row for row, score in zip(rows[1:], scores, strict=True) if score == max(scores)]
+                rows = [rows[0], *best[:_BEST_ROWS]]
             blocks += [f"> {escape(title)}"] if 0 < len(title) < _CAPTION else []
             blocks.append(_write_table(rows, wanted))
     return blocks

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from swissknife.report.blocks import Block, Draft, Group, Image, cell_spans, links, plain
+from swissknife.report.check import facts
 from swissknife.report.citations import Citation, Marker
 from swissknife.report.sentences import CITED, split_sentences
 from swissknife.report.wording import BIBLIOGRAPHY_HEADINGS
@@ -80,7 +81,10 @@ def _as_label(statement: Statement) -> Statement:
 
 def _cites_pages(group: list[Statement]) -> bool:
     """Findings under a heading such as "Sources" (of pollution, of revenue) are not a bibliography."""
-    return all(s.citations and all(c.pages for c in s.citations) and len(s.prose.split()) > 8 for s in group)
+    has_amount = any(fact.kind == "number" for s in group if s.citations for fact in facts(s.prose))
+    return has_amount or all(
+        s.citations and all(c.pages for c in s.citations) and len(s.prose.split()) > 8 for s in group
+    )
 
 
 def _is_bibliography(heading: Statement) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from swissknife.report.check import Fact, Verdict, check_against, facts, holds
+from swissknife.report.check import Calculated, Fact, Verdict, check_against, facts, holds
 from swissknife.report.citations import MAX_PAGES, Citation
 from swissknife.report.entries import Calculation, ChartReading, Entry, Estimate, Plot, format_number
 from swissknife.report.statements import table
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _PAGES_TRIED = 12
 _PLACES_NAMED = 3
+_PERCENTAGE = re.compile(r"/.*\*\s*100(?:\.0)?\s*$|^\s*100(?:\.0)?\s*\*.*/")
 _NEAR = 3  # pages
 
 
@@ -91,8 +92,12 @@ class Records:
         evidence = self.evidence(citations)
         texts = [item.text for item in evidence]
         entries = self._entries_of(citations)
-        known = [*known, *(value for e in entries if isinstance(e, Calculation) for value in values_of(e))]
-        verdict, quotes = check_against(words, texts, context=context, known=known)
+        results = [
+            Calculated(entry.value, bool(_PERCENTAGE.search(entry.formula)), entry.label)
+            for entry in entries
+            if isinstance(entry, Calculation)
+        ]
+        verdict, quotes = check_against(words, texts, context=context, known=[*known, *results])
         # Every page of a range has a best sentence, but most of those support nothing.
         named = {Page(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
         stated, wanted = [fact for fact in facts(words) if fact.kind != "year"], terms(words)
@@ -166,7 +171,7 @@ def plot_rows(plot: Plot) -> list[str]:
     return [
         table(
             [
-                ["", *plot.series],
+                ["", *(f"{name} ({plot.unit})" if plot.unit else name for name in plot.series)],
                 [category, *(_cell(values.get(category)) for values in plot.series.values())],
             ]
         )

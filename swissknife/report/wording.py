@@ -5,6 +5,7 @@ from typing import NamedTuple
 from swissknife.report.docx.language import detect
 
 CUT_SHORT = "This research was cut short."
+CONFLICTS = "Where the sources disagree"
 WEAK = "Only weakly supported."
 NO_FIGURE = "Figure not available"
 TYPED_NOTE = "The writer's own note, not checked: {note}"

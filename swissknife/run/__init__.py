@@ -18,6 +18,7 @@ from swissknife.run.options import Options
 from swissknife.run.runner import Outcome, Run
 from swissknife.trace import read_trace
 from swissknife.web.search import SearchFunction
+from swissknife.web.urls import without_login
 
 Files = Location | Iterable[Location] | None
 
@@ -74,7 +75,7 @@ def research(
         **limits,
         **settings,
     )
-    return _report(Run(job, options).start(Path(out or REPORTS / folder_name(question))), options)
+    return _report(Run(job, options).start(Path(out or REPORTS / _name(question))), options)
 
 
 def follow_up(
@@ -105,7 +106,7 @@ def follow_up(
     job = Job(_question(question), located, web, _team(team), _template(template), earlier)
     chosen = Options.of(**options)
     run = Run(job, chosen, before)
-    return _report(run.start(Path(out or origin.parent / folder_name(question)), origin, events), chosen)
+    return _report(run.start(Path(out or origin.parent / _name(question)), origin, events), chosen)
 
 
 def resume(folder: Location, *, team: Team | None = None, **options: Any) -> Report:
@@ -129,6 +130,10 @@ def _question(question: str) -> str:
     if not isinstance(question, str) or not question.strip():
         raise UsageError("The question is empty. Ask something about the sources.")
     return question.strip()
+
+
+def _name(question: str) -> str:
+    return folder_name(without_login(question))
 
 
 def _team(team: bool | Team) -> Team | None:

@@ -13,6 +13,7 @@ from swissknife.library import inputs
 from swissknife.models.choice import Backends
 from swissknife.settings import Settings
 from swissknife.trace import FORMAT
+from swissknife.web.urls import without_login
 
 Location = str | PathLike[str]
 
@@ -43,7 +44,7 @@ class Job:
 
     def as_event(self, folder: Path) -> Event:
         team, earlier = self.team and self.team.model_dump(), self.earlier and vars(self.earlier)
-        job = vars(self) | {"team": team, "earlier": earlier}
+        job = vars(self) | {"team": team, "earlier": earlier, "files": [*map(without_login, self.files)]}
         return Event("started", self.question, {"format": FORMAT, "folder": str(folder), "job": job})
 
     @classmethod

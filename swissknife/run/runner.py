@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from swissknife.agent.context import Context
@@ -20,7 +20,7 @@ from swissknife.library.source import Failure, Source
 from swissknife.models.budget import Budget, Usage
 from swissknife.models.choice import HOW_TO_ADD_A_MODEL, choose_backends
 from swissknife.models.client import Client, usage_of
-from swissknife.report.digest import digest
+from swissknife.report.digest import digest, is_digest
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Claim
 from swissknife.run.job import Job
@@ -29,9 +29,11 @@ from swissknife.settings import Settings, load_settings
 from swissknife.toolset.workspace import Addresses, Workspace
 from swissknife.trace import TRACE, Trace
 from swissknife.web.search import WebSearch
+from swissknife.web.urls import without_login
 
 _log = logging.getLogger("swissknife")
 
+_INTERRUPTED = "It was interrupted."
 # Raised to the caller while nothing has been paid for. Later they cut the run short, like any other error.
 _REFUSALS = (UsageError, SourceError, ModelSetupError)
 
@@ -81,7 +83,10 @@ class Run:
         self._budget = Budget(settings, options.stop)
         for backend in (backends.main, backends.small) if backends else ():
             self._budget.require_price(backend)
-        self._job = job.using(backends, settings)
+        self._addresses = Addresses()
+        self._addresses.give(job.question)
+        self._job = replace(job, question=without_login(job.question)).using(backends, settings)
+        self._earlier_draft = ""
         self._listener_lock = threading.RLock()
         self._notes: list[str] = []
         self._over = False
@@ -107,6 +112,8 @@ class Run:
         for event in events:
             if event.kind == "model":
                 self._budget.charge(usage_of(event.data))
+            elif event.kind == "finished" and not is_digest(event.data["draft"]):
+                self._earlier_draft = event.data["draft"]
         self._calls_before = self._budget.usage.calls
         return self._run(folder, events)
 
@@ -137,7 +144,7 @@ class Run:
             cut_short = self._work(workspace)
         except (KeyboardInterrupt, StoppedError):
             self._budget.close()
-            cut_short = "It was interrupted."
+            cut_short = _INTERRUPTED
         except SwissknifeError as error:
             if isinstance(error, _REFUSALS) and self._budget.usage.calls == self._calls_before:
                 raise
@@ -145,8 +152,13 @@ class Run:
         except Exception as error:
             _log.exception("The run failed; publishing what it has.")
             cut_short = f"It met an unexpected {type(error).__name__}."
+        workspace.draft = workspace.draft or self._earlier_draft  # a resume that got no further
+        keep_earlier_report(self._folder)
         try:
             return self._publish(workspace, cut_short)
+        except KeyboardInterrupt:  # only a second one gives up the report
+            self._budget.close()
+            return self._publish(workspace, cut_short or _INTERRUPTED)
         finally:
             self._budget.close()
             self._over = True
@@ -157,12 +169,10 @@ class Run:
         backends = self._backends
         small = Client(backends.small, self._budget, self._emit, self._trace.recorded) if backends else None
         search = WebSearch(settings, options.search, self._emit) if self._job.web else None
-        addresses = Addresses()
-        addresses.give(self._job.question)
         for event in origin_events:
             if event.data.get("tool") == "search_web":
-                addresses.find(result["url"] for result in event.data.get("result", ()))
-        return Workspace(library, small, search, addresses, self._folder)
+                self._addresses.find(result["url"] for result in event.data.get("result", ()))
+        return Workspace(library, small, search, self._addresses, self._folder)
 
     def _read(self, workspace: Workspace, origin: Path | None) -> None:
         library = workspace.library
@@ -217,7 +227,6 @@ class Run:
         review = workspace.reviewer.review(draft)
         about = About(job.question, model, cut_short, tuple(self._notes))
         template = Path(job.template) if job.template else None
-        keep_earlier_report(self._folder)
         publish(draft, review, library, workspace.ledger, self._folder, about, template)
         workspace.save()
         outcome = Outcome(

@@ -77,15 +77,15 @@ class _Publisher:
         self._workspace = workspace
         self._out = out
         self._folder: Path | None = None
-        self._title = ""
+        self._published = ""
 
-    def __call__(self, review: Review | None) -> dict[str, Any]:
+    def __call__(self, review: Review | None, is_new: bool) -> dict[str, Any]:
         workspace = self._workspace
         title = workspace.draft.strip().partition("\n")[0]
         if self._folder is None:
             self._folder = claim_folder(self._out or REPORTS / folder_name(title))
-        elif title != self._title:
-            keep_earlier_report(self._folder)  # a new title is a new report, from the host's next run
-        self._title = title
+        elif is_new and workspace.draft != self._published:
+            keep_earlier_report(self._folder)  # it may be from the host's previous run
+        self._published = workspace.draft
         publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder, About())
         return {"markdown": str(self._folder / "report.md"), "docx": str(self._folder / "report.docx")}

@@ -24,6 +24,12 @@ _RANGE = re.compile(r"range\((\d+), (\d+)\)")
 _PAGES = re.compile(r"(\d+)(?:\s*[-–]\s*(\d+))?")
 _LONGEST_RANGE = 10_000
 
+_FENCED = re.compile(
+    r"(?P<before>[^#`]{0,300}?)(?P<fence>```+)(?:markdown|md|(?=\n# |\n[^`]*\[@))\n(?P<report>.*)\n(?P=fence)"
+    r"(?P<after>[^#`]{0,300})",
+    re.S,
+)
+
 
 def signature(tool: Tool) -> str:
     """Such as `read_pages(source, pages=None)`. smolagents' own prompt leaves defaults out."""
@@ -86,3 +92,10 @@ def _meant(name: str, names: list[str]) -> str:
         return name
     synonyms = [known for known in names if name in _OTHER_NAMES.get(known, ())]
     return (synonyms or get_close_matches(name, names, 1, 0.6) or [name])[0]
+
+
+def unwrapped(reply: str) -> str:
+    """A report without the greeting and the code fence around it, inside which nothing would be checked."""
+    reply = reply.rpartition("</think>")[2].strip()
+    fenced = _FENCED.fullmatch(reply)
+    return fenced["report"] if fenced and "[@" not in fenced["before"] + fenced["after"] else reply

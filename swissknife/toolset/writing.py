@@ -7,13 +7,13 @@ from smolagents import Tool, tool
 
 from swissknife.errors import UsageError
 from swissknife.report.review import Review
-from swissknife.toolset.slips import texts
+from swissknife.toolset.slips import texts, unwrapped
 from swissknife.toolset.views import clip
 from swissknife.toolset.workspace import Workspace
 
-# Given the draft's review (None when unchecked), does what else a saved draft calls for, and returns
-# anything that the agent should be told.
-OnDraft = Callable[[Review | None], dict[str, Any]]
+# Given the draft's review (None when unchecked) and whether it replaced the last draft whole, does what else
+# a saved draft calls for, and returns anything that the agent should be told.
+OnDraft = Callable[[Review | None, bool], dict[str, Any]]
 
 
 def ledger_tools(workspace: Workspace) -> list[Tool]:
@@ -77,12 +77,13 @@ def report_tool(workspace: Workspace, check: bool = True, on_draft: OnDraft | No
             markdown, edits = None, markdown
         if not (markdown and markdown.strip()) and not edits:
             raise UsageError("Give the report as markdown, or edits={old: new}.")
-        workspace.draft = markdown or workspace.draft
+        workspace.draft = unwrapped(markdown or "") or workspace.draft
         absent = workspace.edit_draft(_replacements(edits)) if edits else []
         review = workspace.reviewer.review(workspace.draft) if check else None
         problems = [f"The draft does not have this text to replace: {clip(old, 100)}" for old in absent]
         problems += [review.feedback()] if review and review.feedback() else []
-        return {"ok": not problems, "problems": "\n".join(problems)} | (on_draft(review) if on_draft else {})
+        more = on_draft(review, bool(markdown)) if on_draft else {}
+        return {"ok": not problems, "problems": "\n".join(problems)} | more
 
     return write_report
 

@@ -139,3 +139,29 @@ def test_an_ambiguous_question_is_asked_about_or_its_assumption_stated(model):
     run(ask=lambda question: "The fiscal year.")
     assert "The fiscal year." in whole(asked(model, "writer")[0])
     assert "Assumed: The calendar year." in run().markdown.read_text(encoding="utf-8")
+
+
+def test_a_fenced_draft_after_a_greeting_is_still_checked(model):
+    cast(model, writer=[f"Here is the report:\n\n```markdown\n{REPORT.replace('48.2', '84.2')}\n```"])
+    report = swissknife.research(QUESTION, ANNUAL, team=True)
+    assert [claim.verdict.status for claim in report.claims] == ["missing"]
+
+
+def test_a_conflict_that_the_writer_leaves_out_is_added(model):
+    conflict = "It carried 44.6 million passenger trips in 2024 [@annual-report-2025, p. 1]."
+    answer = {"findings": [CLAIM], "conflicts": [conflict], "confidence": "high"}
+    cast(model, researcher=[code(f"final_answer({answer!r})")])
+    report = swissknife.research(QUESTION, ANNUAL, team=True)
+    assert report.claims[-1].text == conflict
+
+
+def test_a_resume_with_new_findings_writes_again(model):
+    cast(model, researcher=lambda body: "Part 0?" in text_of(body["messages"][1]) and Fails(400))
+    first = swissknife.research(QUESTION, ANNUAL, team=True)
+    cast(model, writer=[REPORT.replace("Ridership", "All four parts")])
+    assert "All four parts" in swissknife.resume(first.folder).markdown.read_text(encoding="utf-8")
+
+
+def test_a_planner_whose_context_overflows_gets_less(model):
+    cast(model, planner=[Fails(400, "This model's maximum context length is 4096 tokens.")])
+    assert swissknife.research(QUESTION, ANNUAL, team=True).cut_short is None

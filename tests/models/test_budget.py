@@ -36,8 +36,16 @@ def test_a_budget_too_small_for_one_call_gives_the_digest(model):
 
 
 def test_the_time_limit_does_not_wait_for_a_slow_server(model):
-    model.script = [Says(finish(), delay=60)]
+    model.script = [Says(finish(), delay=60)] * 2
     assert "max_seconds" in swissknife.research(QUESTION, ANNUAL, max_seconds=1).cut_short
+
+
+def test_a_slow_call_does_not_use_up_the_time_to_write(model, monkeypatch):
+    monkeypatch.setattr("swissknife.models.budget._SHARE_TO_WRITE", 0.9)
+    model.script = lambda body: finish() if "last step" in str(body["messages"]) else Says("", delay=60)
+    report = swissknife.research(QUESTION, ANNUAL, max_seconds=30)
+    assert "max_seconds" in report.cut_short
+    assert report.model
 
 
 def test_an_unknown_price_is_an_error_only_with_max_cost(model):

@@ -1,8 +1,12 @@
+import re
+
 import pytest
+from openpyxl import Workbook
 
 from swissknife.library.library import Library
 from swissknife.report import wording
 from swissknife.report.digest import digest
+from swissknife.report.excerpts import paragraphs
 from swissknife.report.ledger import Ledger
 from swissknife.report.question import split_question
 from swissknife.report.review import Reviewer
@@ -56,3 +60,25 @@ def test_every_source_is_quoted_and_its_text_stays_text(tmp_path):
 )
 def test_a_question_is_split_only_between_its_parts(question, queries):
     assert [part.query for part in split_question(question)] == (queries or [question])
+
+
+def test_a_narrow_column_beside_wide_text_keeps_its_sentences_whole():
+    narrow = ["Only on questions of river", "fares and of timetables do", "North and South largely", "agree."]
+    wide = "These are among the findings of a survey of passengers that was made in the autumn of last year."
+    assert paragraphs("\n".join([*narrow, wide]), (), markdown=False) == [" ".join(narrow), wide]
+
+
+def test_a_long_sheet_gives_its_matching_row_under_its_name(tmp_path):
+    book = Workbook()
+    for year in (2023, 2024):
+        sheet = book.create_sheet(f"FY{year}")
+        for row in [["Item", "Units"], *([f"Widget {n}", year * 10 + n] for n in range(300))]:
+            sheet.append(row)
+    book.save(tmp_path / "budget.xlsx")
+    library = Library()
+    library.add(tmp_path / "budget.xlsx")
+    text = digest("How many units of Widget 280 in FY2024?", library)
+    assert re.search(
+        r"FY2024 \\?\(continued\\?\)\s+\| Item \| Units \|\s+\S+\s+\| \**Widget 280\** \| \**20520", text
+    )
+    assert len(text) < 3000

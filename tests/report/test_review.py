@@ -1,7 +1,7 @@
 import pytest
 
 from swissknife.documents.charts import Series
-from swissknife.errors import ModelError
+from swissknife.errors import ModelError, UsageError
 from swissknife.report.feedback import MAX_CHARACTERS
 from swissknife.report.review import Reviewer
 
@@ -143,3 +143,34 @@ def test_a_second_opinion_sees_a_calculations_working(orchard, ledger):
     draft = "Norway, Peru and Kenya imposed sweeping new tariffs worth 7.3 [@calc-1]."
     Reviewer(orchard, ledger, lambda prompt: prompts.append(prompt) or "1: no").review(draft)
     assert "a - b = 7.3, where a = 91.5, b = 84.2" in prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("Fruit sales grew 8.7% [@calc-1].", "found"),
+        ("Fruit sales fell 8.7% [@calc-1].", "weak"),
+        ("Fruit sales grew 867% [@calc-1].", "missing"),
+        ("Fruit sales grew by $8.7 billion [@calc-1].", "missing"),
+        ("Fruit sales were $91.5 billion [@calc-1].", "missing"),
+        ("Packing costs were 29.9% of sales in 2024 and 30.8% in 2023 [@calc-2; @calc-3].", "found"),
+        ("Packing costs were 30.8% of sales in 2024 and 29.9% in 2023 [@calc-2; @calc-3].", "weak"),
+    ],
+)
+def test_a_calculation_has_a_direction_a_kind_and_a_year(ledger, review, claim, status):
+    for formula, a, b, label in [
+        ("(a / b - 1) * 100", 91.5, 84.2, "growth in fruit sales"),
+        ("a / b * 100", 27.4, 91.5, "packing share 2024"),
+        ("a / b * 100", 25.9, 84.2, "packing share 2023"),
+    ]:
+        ledger.calculate(formula, {"a": (a, "orchard, p. 2"), "b": (b, "orchard, p. 2")}, label)
+    assert statuses(review(claim)) == [status]
+
+
+def test_a_finding_under_the_heading_sources_is_no_bibliography(review):
+    assert statuses(review("## Sources\n\n- It had 777 workers [@orchard, p. 1]")) == ["missing"]
+
+
+def test_a_plot_in_the_wrong_scale_is_refused(ledger):
+    with pytest.raises(UsageError, match=r"91\.5"):
+        ledger.plot("bar", "Sales", {"Fruit sales": {"2024": 91.5}}, ["orchard, p. 2"], "$ billion")

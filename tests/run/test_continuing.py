@@ -9,6 +9,7 @@ import pytest
 
 import swissknife
 from swissknife.errors import SourceError, UsageError
+from swissknife.run import runner
 from tests.model_server import ANNUAL, QUESTION, REPORT, Fails, Says, code, finish
 
 SHARE = """\
@@ -140,3 +141,23 @@ def test_a_folder_from_a_newer_version_or_with_no_run_is_refused(tmp_path):
     (tmp_path / "trace.jsonl").write_text('{"kind": "started", "message": "", "data": {"format": 99}}\n')
     with pytest.raises(UsageError, match="newer swissknife"):
         swissknife.resume(tmp_path)
+
+
+def test_a_resume_that_gets_no_further_keeps_the_written_report(model):
+    model.script = [finish(), Fails(429, "You exceeded your current quota")]
+    first = swissknife.research(QUESTION, ANNUAL, max_steps=1)
+    second = swissknife.resume(first.folder, max_steps=5)
+    assert "quota" in second.cut_short
+    assert second.claims[0].text == first.claims[0].text
+
+
+def test_an_interrupt_while_publishing_still_leaves_the_report(model, monkeypatch):
+    def interrupt_once(*_):
+        monkeypatch.setattr(runner, "publish", publish)
+        raise KeyboardInterrupt
+
+    publish, model.script = runner.publish, [finish()]
+    monkeypatch.setattr(runner, "publish", interrupt_once)
+    report = swissknife.research(QUESTION, ANNUAL)
+    assert report.docx.exists()
+    assert report.cut_short == "It was interrupted."

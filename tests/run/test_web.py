@@ -89,3 +89,20 @@ def test_resume_and_follow_up_search_and_fetch_nothing_twice(model, site, web, t
 
     assert [claim.verdict.status for claim in report.claims + again.claims] == ["found", "found"]
     assert (len(web["api"].requests), len(site.requests)) == (1, 1)
+
+
+def test_a_login_in_an_address_is_stored_nowhere(site, web, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    address = site.url("/ferry").replace("://", "://bob:hunter2@")
+    report = swissknife.research(f"How many ferry passengers? {address}", address, **web["settings"])
+    stored = [path.read_bytes() for path in report.folder.rglob("*") if path.is_file()]
+    assert report.sources
+    assert not any(b"hunter2" in content for content in [*stored, bytes(report.folder)])
+
+
+def test_a_page_that_the_agent_could_not_fetch_is_named_in_the_report(model, site, web):
+    del site.routes["/fares"]
+    model.script = [FETCH, code(f"fetch({site.url('/fares')!r})"), WRITE]
+    report = swissknife.research("How busy is the ferry?", **web["settings"])
+    assert [failure.name for failure in report.failures] == [site.url("/fares")]
+    assert "Could not be read" in report.markdown.read_text(encoding="utf-8")

@@ -103,3 +103,12 @@ def test_chart_values_can_be_cited_and_plotted(model, tmp_path):
     assert tools["write_report"](f"{draft}\n\n![Buses]({figure['id']})")["problems"] == ""
     assert len(list((tmp_path / "out/figures").iterdir())) == 2
     assert not tools["write_report"](edits=[("236", "263")])["ok"]
+
+
+def test_a_new_text_under_the_same_title_keeps_the_earlier_report(tmp_path):
+    write = kit(out=tmp_path, check=False)["write_report"]
+    write("# Report\n\nFirst answer.")
+    write(edits={"First": "Early"})
+    write("# Report\n\nSecond answer.")
+    [earlier] = tmp_path.glob("earlier*/report.md")
+    assert "Early answer" in earlier.read_text(encoding="utf-8")

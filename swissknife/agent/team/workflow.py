@@ -1,6 +1,7 @@
 """The order of the team's work."""
 
-import re
+import hashlib
+import json
 
 from swissknife.agent.briefing import briefing
 from swissknife.agent.context import Context
@@ -8,14 +9,18 @@ from swissknife.agent.prompts import render
 from swissknife.agent.team.handoffs import Decision, MalformedError, Outline, Plan, SubQuestion, request
 from swissknife.agent.team.researchers import Assignment, research_all
 from swissknife.agent.team.roles import Role, Team
-from swissknife.errors import BudgetError, ModelError
+from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
 from swissknife.models.messages import Message
+from swissknife.report import wording
+from swissknife.report.check import holds
 from swissknife.report.markdown import escape
+from swissknife.report.support import numbers_in
+from swissknife.toolset.slips import unwrapped
 
 _WRITER_PROMPT_TOKENS = 8_000
 _WRITER_REPLY_TOKENS = 4_000
-_FENCED = re.compile(r"\A```(?:markdown|md)?\n(.*)\n```\Z", re.S)
+_SHORT_BRIEFING_CHARACTERS = 2_000
 
 
 def research_together(context: Context, team: Team) -> str | None:
@@ -25,6 +30,7 @@ def research_together(context: Context, team: Team) -> str | None:
         work.run()
     finally:
         context.notes += work.gaps()
+        work.restore_conflicts()
     return next((a.cut_short for a in work.assignments if a.cut_short), None)
 
 
@@ -47,13 +53,14 @@ class _Teamwork:
         self._research("planner", self._plan())
         if not any(assignment.findings for assignment in self.assignments):
             raise ModelError(f"No researcher returned findings. {self.assignments[0].gap}")
-        self._write("draft", self._outline())
+        self._write(self._turn("draft"), self._outline())
         for number in range(1, self._team.rounds + 1):
             notes = self._edit(number)
             if not notes:
                 break
             self._write(
-                f"revision-{number}", render("revise", draft=self._context.workspace.draft, notes=notes)
+                self._turn(f"revision-{number}"),
+                render("revise", draft=self._context.workspace.draft, notes=notes),
             )
 
     def gaps(self) -> list[str]:
@@ -66,6 +73,21 @@ class _Teamwork:
             if not a.findings or a.findings.confidence == "low"
         ]
 
+    def restore_conflicts(self) -> None:
+        """Adds each conflict whose numbers the writer left out."""
+        workspace = self._context.workspace
+        conflicts = dict.fromkeys(
+            text for a in self.assignments if a.findings for text in a.findings.conflicts
+        )
+        lost = [text for text in conflicts if not all(holds(workspace.draft, n) for n in numbers_in(text))]
+        if lost and self._written:
+            workspace.draft += f"\n\n## {wording.CONFLICTS}\n\n" + "\n".join(f"- {text}" for text in lost)
+
+    def _turn(self, name: str) -> str:
+        """Named after the findings, so that a resumed run with more of them does not replay the old reply."""
+        findings = json.dumps([a.findings and a.findings.model_dump() for a in self.assignments])
+        return f"{hashlib.sha256(findings.encode()).hexdigest()[:8]}-{name}"
+
     def _keep_back_for_writer(self) -> None:
         # Under a very small limit, a full reserve would leave nothing to write about.
         share = min(1, self._context.settings.max_tokens / 4 / (_WRITER_PROMPT_TOKENS + _WRITER_REPLY_TOKENS))
@@ -76,13 +98,20 @@ class _Teamwork:
         context = self._context
         web = context.workspace.search is not None
         system = render("planner", instructions=self._team.planner.instructions, web=web)
-        messages = [Message("system", system), Message("user", briefing(context))]
+
+        def ask(turn: str) -> Plan:
+            messages = [Message("system", system), Message("user", briefing(context))]
+            try:
+                return request(Plan, self._planner, "planner", turn, messages)
+            except ContextOverflowError:  # the question and the sources come first, the passages last
+                short = messages[1].text[: len(context.question) + _SHORT_BRIEFING_CHARACTERS]
+                return request(Plan, self._planner, "planner", turn, [messages[0], Message("user", short)])
+
         try:
-            plan = request(Plan, self._planner, "planner", "plan", messages)
+            plan = ask("plan")
             if plan.clarifying_question and (answer := context.clarify("planner", plan.clarifying_question)):
                 context.question += f"\n(Asked: {plan.clarifying_question} Answer: {answer})"
-                messages[1] = Message("user", briefing(context))
-                plan = request(Plan, self._planner, "planner", "clarified", messages)
+                plan = ask("clarified")
         except MalformedError as error:
             context.emit(Event("notice", f"{error} One researcher takes the whole question."))
             return [SubQuestion(question=context.question)]
@@ -131,18 +160,22 @@ class _Teamwork:
         """The task of writing the report. The outline is left out when the budget has room for one call."""
         try:
             outline = request(
-                Outline, self._writer, "writer", "outline", self._writer_messages(render("outline"))
+                Outline,
+                self._writer,
+                "writer",
+                self._turn("outline"),
+                self._writer_messages(render("outline")),
             )
-        except (BudgetError, MalformedError):
+        except (BudgetError, ContextOverflowError, MalformedError):
             return render("write", outline=None)
-        self._context.hand_off("writer", "writer", "outline", outline.model_dump())
+        self._context.hand_off("writer", "writer", "outline", outline.model_dump(), self._turn("outline"))
         return render("write", outline=outline)
 
     def _write(self, turn: str, task: str) -> None:
         context = self._context
         context.budget.release("writer")
         reply = self._writer.reply("writer", turn, self._writer_messages(task), last=True)
-        draft = _FENCED.sub(r"\1", reply.text.rpartition("</think>")[2].strip())
+        draft = unwrapped(reply.text)
         usable = draft.startswith("#") or "[@" in draft
         if usable and not reply.cut_off:
             context.workspace.draft, self._written = draft, True
@@ -160,14 +193,15 @@ class _Teamwork:
         draft = context.workspace.draft
         problems = context.workspace.reviewer.review(draft).feedback()
         task = render("edit", question=context.question, draft=draft, problems=problems, gaps=self.gaps())
+        turn = self._turn(f"round-{number}")
         for name, (client, instructions) in self._editors.items():
             messages = [Message("system", render("editor", instructions=instructions)), Message("user", task)]
             try:
-                decision = request(Decision, client, name, f"round-{number}", messages)
-            except MalformedError as error:
+                decision = request(Decision, client, name, turn, messages)
+            except (ContextOverflowError, MalformedError) as error:
                 context.notes.append(f"The {name} did not review this report. {error}")
                 continue
-            context.hand_off(name, "writer", decision.action, decision.model_dump(), number)
+            context.hand_off(name, "writer", decision.action, decision.model_dump(), turn)
             if decision.action == "research" and decision.sub_question:
                 self._keep_back_for_writer()
                 self._research(name, [decision.sub_question])

@@ -34,7 +34,9 @@ def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
     joined = _joined(_joined(labelled, walls, reach=12), [], reach=-10)
     # What looked like the title over one panel is a label of the whole.
     joined = [
-        box if box in labelled or _is_raster(box, images) else _with_labels(box, sheet, marks, walls)
+        _with_labels(box, sheet, marks, walls)
+        if sum(map(box.holds, labelled)) > 1 and not _is_raster(box, images)
+        else box
         for box in joined
     ]
     apart = [part for box in joined for part in _framed_charts(box, sheet, free) or [box]]

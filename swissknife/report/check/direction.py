@@ -22,7 +22,7 @@ _CHARGE = re.compile(r"tax|expense|cost|charge|per share", re.IGNORECASE)
 _FROM = re.compile(r"(?:\b(?:from|von|de|desde)|从|由)\s?(?:\w+ )?\Z", re.IGNORECASE)
 _TO = re.compile(r"(?:\b(?:to|auf|a|à|hasta)|至|到)\s?(?:\w+ )?\Z", re.IGNORECASE)
 _ANOTHER_CLAUSE = re.compile(
-    r"[;:]|\b(?:but|while|whereas|although|despite|with|after|when|which|and|as(?! a))\b"
+    r"[;:]|\b(?:but|while|whereas|although|though|despite|with|after|when|which|and|as(?! a))\b"
 )
 _CONTRAST = re.compile(r";|\b(?:but|while|whereas|offset by|due to)\b")
 _REACH = 80
@@ -50,6 +50,13 @@ def reversed_at(statement: Statement, clause: Clause, place: Place) -> str:
     if claimed * stated < 0:
         return f"The source shows {_WORDS[stated]} at {clause.fact.text}, not {_WORDS[claimed]}."
     return _wrong_sign(clause, clause.fact.number, place, place.number)
+
+
+def claimed_change(statement: Statement, clause: Clause) -> int:
+    """The direction of "fell by 3%", and 0 for a level, as in "fell to 3%"."""
+    if statement.is_row or _role(clause.before):
+        return 0
+    return _move_at(statement.prose, clause.fact.start, clause.fact.end) if moves(clause.subject) else 0
 
 
 def reversed_nearby(statement: Statement, clause: Clause, cells: list[Place], places: list[Place]) -> str:
@@ -82,7 +89,9 @@ def reversed_pair(statement: Statement, found: dict[Clause, list[Place]]) -> str
             _move_at(statement.prose, second.fact.start, second.fact.end) if moves(between) or roles[0] else 0
         )
         claimed = claimed or (_move_at(statement.prose, first.fact.start, first.fact.end) if roles[0] else 0)
-        if claimed and _changes(a, b) == {-claimed} and not _LOSING.search(second.before + first.before):
+        # "Fell to a loss of 5" turns a sign, while "the loss narrowed to 5" speaks of its size.
+        after_verb = MOVE.split(first.before)[-1] + second.before
+        if claimed and _changes(a, b) == {-claimed} and not _LOSING.search(after_verb):
             return f"From {old.fact.text} to {new.fact.text} is {_WORDS[-claimed]}, not {_WORDS[claimed]}."
         years = {
             (year_in(start.column or ""), year_in(end.column or ""))

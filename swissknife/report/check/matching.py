@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from swissknife.report.check.claim import Fact
@@ -60,24 +60,7 @@ def places(fact: Fact, page: Page, units: Units) -> list[Place]:
     return [place for place, _ in zip(found, range(_MOST_PLACES), strict=False)]
 
 
-def among(fact: Fact, values: Sequence[float], units: Units) -> list[float]:
-    """The calculated or measured values that the fact states. They have no unit, so any usual one fits."""
-    number = fact.number
-    if not number:
-        return []
-    if number.is_share or (units.percent and not number.unit and not number.power):
-        powers = {0, 2, number.power}
-    else:
-        powers = {0, *(power for power in (3, 4, 6, 8, 9) if power <= max([number.power, *units.powers]))}
-    return [
-        value
-        for value in values
-        for low, high, _ in _ranges(fact, number, units)
-        if any(low <= abs(value) * 10.0**power <= high for power in powers)
-    ]
-
-
-def _ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, float, int]]:
+def ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, float, int]]:
     """The magnitudes that round to what the claim wrote, each with the power of ten that it assumes."""
     for value, step in number.readings:
         if fact.kind != "number":
@@ -101,7 +84,7 @@ def _ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, f
 
 def _of_number(fact: Fact, number: Number, page: Page, units: Units) -> Iterator[Place]:
     seen = set()
-    for low, high, claimed_power in _ranges(fact, number, units):
+    for low, high, claimed_power in ranges(fact, number, units):
         for power in _POWERS if fact.kind == "number" else (0,):
             for other in page.written_between(low / 10.0**power, high / 10.0**power):
                 place = Place(page.span_at(other.end - 1), other.start, other)

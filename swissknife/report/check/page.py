@@ -23,6 +23,7 @@ _SENTENCE_END = re.compile(
     + "".join(rf"(?<!\b{short}\.)" for short in _ABBREVIATIONS)
     + r"(?:[\"”')]?\s{1,9}(?=[^a-z\d\s])| ?\n)|[。؟]|\n(?: ?\n|(?=[#•|]|[-*] ))"
 )
+_STRUCK_OUT = re.compile(r"~~[^~\n]{1,500}~~")
 _LINE = re.compile(r"(?m)^ *+\S.*")
 _LINE_END = re.compile(r"(?m)^(?![^\n]{0,50}\b(?:the|an?|of|and|in|to|at|by|for) ?\n)[^\n]{0,50}\n(?=[A-Z(])")
 _LONGEST_SPAN = 600
@@ -65,7 +66,7 @@ class Span:
 class Page:
     def __init__(self, text: str) -> None:
         self.text = text
-        self.folded = fold(text).replace("**", "  ")
+        self.folded = _STRUCK_OUT.sub(lambda match: " " * len(match[0]), fold(text)).replace("**", "  ")
         self.language = language(self.folded)
         self._with_stem: dict[str, list[Span]] = {}
         self.lacks_spaces = self.folded.count(" ") + self.folded.count("\n") < len(text) / 15

@@ -12,6 +12,9 @@ from swissknife.report.check.vocabulary import QUALIFIERS
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMED_AFTER = re.compile(r" ?(?:of|in|on|for)\b")
+_IN_YEAR = re.compile(
+    r"(?:\s(?!from|than|over|of|to|and)[a-z]+){0,2}\sin\s((?:19|20)\d\d)\b(?!,?\s(?:and\s)?\d{4}|-|\sdollars)"
+)
 _MOSTLY = 0.66
 _NEGATED = re.compile(r"\bnot?\b", re.IGNORECASE)
 _QUALIFIERS = terms(QUALIFIERS)
@@ -36,6 +39,15 @@ def wrong_column(clause: Clause, place: Place) -> str:
         _better_label(said, column, "", [name for name in columns if terms(name) <= said]) if column else None
     )
     return f'{clause.fact.text} is in the column "{column}", not "{rival}".' if rival else ""
+
+
+def wrong_year(clause: Clause, place: Place) -> str:
+    """Whether the sentence gives this number to one year, and also speaks of the year that is claimed."""
+    span, number = place.span, place.number
+    dated = _IN_YEAR.match(span.page.folded, number.end, span.end) if number and not span.row else None
+    if not dated or not clause.year or int(dated[1]) == clause.year or str(clause.year) not in span.text:
+        return ""
+    return f"The source gives {clause.fact.text} for {dated[1]}, not {clause.year}."
 
 
 def wrong_row(clause: Clause, place: Place) -> str:
@@ -102,14 +114,25 @@ def _better_label(said: frozenset[str], own: str, section: str, labels: list[str
     own_hits, own_share = terms(own) & said, _share(own, said)
     # Under the heading "Revenues", the rows "Total" and "Defense" are revenues too.
     implied = terms(section) if own_hits or terms(own) <= _QUALIFIERS else frozenset()
-    # Leaving out the start of a label changes its meaning: "Cost of sales", "Core operating loss".
-    start_unsaid = bool(terms(own.partition(" ")[0]) - said - _QUALIFIERS)
+    # Leaving out the start of a label changes its meaning: "Cost of sales", "Total current assets".
+    opening = next((terms(word) for word in own.split() if terms(word) - _QUALIFIERS), frozenset())
+    start_unsaid = bool(opening - said - _QUALIFIERS)
+    own_terms = terms(own)
     best, best_fit = None, (0, 0.0)
     for label in labels:
         hits, share = terms(label) & said, _share(label, said)
         says_more = len(hits) > len(own_hits) and hits - own_hits - implied
         is_exact = hits == own_hits and share == 1 and start_unsaid
         fit = (len(hits), share)
+        # Long labels can differ in one word alone, such as "basic" and "diluted".
+        theirs, mine = terms(label) - own_terms, own_terms - terms(label)
+        if (
+            len(theirs) == len(mine) == 1
+            and len(own_hits) > 1
+            and theirs <= said - _QUALIFIERS
+            and not mine & said
+        ):
+            return label
         if (
             (says_more or is_exact)
             and hits - _QUALIFIERS

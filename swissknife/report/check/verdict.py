@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Literal
 
 from swissknife.report.check.absence import is_needed, near_miss, other_scale
+from swissknife.report.check.calculated import Calculated, other_year, reversed_result, stated_by
 from swissknife.report.check.direction import reversed_at, reversed_nearby, reversed_pair, reversed_wording
-from swissknife.report.check.matching import Place, among, places
+from swissknife.report.check.matching import Place, places
 from swissknife.report.check.page import Page, parse
-from swissknife.report.check.placement import wrong_column, wrong_row, wrong_sentence
+from swissknife.report.check.placement import wrong_column, wrong_row, wrong_sentence, wrong_year
 from swissknife.report.check.quote import best_quote
 from swissknife.report.check.statement import Clause, Statement
 from swissknife.report.check.wording import same_language, shortfall
@@ -32,7 +33,7 @@ def check_claim(claim: str, evidence: str) -> Verdict:
 
 
 def check_against(
-    claim: str, evidences: list[str], *, context: str = "", known: Sequence[float] = ()
+    claim: str, evidences: list[str], *, context: str = "", known: Sequence[float | Calculated] = ()
 ) -> tuple[Verdict, list[str]]:
     """Check a claim whose facts may be on any of several pages, and give each page's best quote.
 
@@ -42,16 +43,25 @@ def check_against(
         reason = f"The claim is over {LONGEST_CLAIM:,} characters long; cite each sentence by itself."
         return Verdict("weak", "", reason), [""] * len(evidences)
     pages = [parse(text) for text in evidences]
-    check = _Check(Statement(claim, context[:LONGEST_CLAIM]), [page for page in pages if page.spans], known)
+    results = [value if isinstance(value, Calculated) else Calculated(value) for value in known]
+    check = _Check(Statement(claim, context[:LONGEST_CLAIM]), [page for page in pages if page.spans], results)
     ranked = [best_quote(check.statement, check.found, page) for page in pages]
     _, best = max(ranked, key=lambda pair: pair[0], default=(0, ""))
     return check.verdict(best), [quote for _, quote in ranked]
 
 
+def _closest(clause: Clause, at: list[Place]) -> list[Place]:
+    """Where the very digits stand, if anywhere, and else where they are only rounded to."""
+    number = clause.fact.number
+    return [p for p in at if number and p.number and p.number.readings[0] == number.readings[0]] or at
+
+
 class _Check:
-    def __init__(self, statement: Statement, pages: list[Page], known: Sequence[float]) -> None:
-        self.statement, self.pages = statement, pages
-        self.calculated = {clause for clause in statement.clauses if among(clause.fact, known, clause.units)}
+    def __init__(self, statement: Statement, pages: list[Page], known: list[Calculated]) -> None:
+        self.statement, self.pages, self.known = statement, pages, known
+        self.calculated = {
+            clause: results for clause in statement.clauses if (results := stated_by(clause, known))
+        }
         # Each place where a fact occurs, with what is wrong with it there, or "".
         self.objections = {
             clause: {
@@ -63,7 +73,7 @@ class _Check:
         }
         self.found = {
             clause: [place for place, objection in at.items() if not objection]
-            or ([] if clause in self.calculated else list(at))
+            or ([] if clause in self.calculated else _closest(clause, list(at)))
             for clause, at in self.objections.items()
         }
 
@@ -92,6 +102,7 @@ class _Check:
         return (
             wrong_row(clause, place)
             or wrong_column(clause, place)
+            or wrong_year(clause, place)
             or reversed_at(self.statement, clause, place)
         )
 
@@ -112,6 +123,9 @@ class _Check:
         for clause in stated:
             yield self.objections[clause][found[clause][0]]
             yield reversed_nearby(statement, clause, found[clause], list(self.objections[clause]))
+        for clause, results in self.calculated.items():
+            if not found[clause]:
+                yield other_year(clause, results, self.known) or reversed_result(statement, clause, results)
         yield reversed_pair(statement, found)
         for clause in self._absent():
             yield near_miss(clause.fact, self.pages)

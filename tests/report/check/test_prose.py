@@ -177,3 +177,15 @@ def test_any_text_gets_a_verdict_with_a_verbatim_quote():
         verdict = check_claim(claim, evidence)
         assert verdict.quote in evidence and verdict.reason
         assert all(text in claim for text in verdict.missing)
+
+
+def test_a_number_belongs_to_the_year_that_follows_it():
+    page = "In 2025 we carried 48.2 million passenger trips, up from 44.6 million in 2024."
+    assert check_claim("We carried 44.6 million passenger trips in 2024.", page).status == "found"
+    assert check_claim("We carried 44.6 million passenger trips in 2025.", page).status == "weak"
+
+
+def test_struck_out_text_supports_nothing():
+    page = "The penalty is ~~$900~~ $750 per day."
+    assert check_claim("The penalty is $750 per day.", page).status == "found"
+    assert check_claim("The penalty is $900 per day.", page).status == "missing"

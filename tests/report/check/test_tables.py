@@ -157,3 +157,29 @@ def test_notes_to_accounts_may_leave_their_unit_to_an_earlier_page():
 def test_against_is_not_a_gain():
     page = "(in millions)\n2024\n2023\nNet loss\n($525)\n($88)\n"
     assert check_claim("It lost $525 million, against $88 million in 2023.", page).status == "found"
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        ("Total assets were $905 million.", "found"),
+        ("Total assets were $410 million.", "weak"),
+        ("Diluted earnings per share were $2.11.", "found"),
+        ("Diluted earnings per share were $2.19.", "weak"),
+        ("The net loss widened to $75 million in 2024 from $62 million in 2023.", "found"),
+        ("The net loss narrowed to $75 million in 2024 from $62 million in 2023.", "weak"),
+    ],
+)
+def test_rows_with_like_labels_are_told_apart(claim, status):
+    page = """(in millions, except per share data) 2024 2023
+Total current assets 410 388
+Total assets 905 871
+Net loss (75) (62)
+Earnings per share attributable to Acme common shareholders, basic 2.19 2.02
+Earnings per share attributable to Acme common shareholders, diluted 2.11 1.97"""
+    assert check_claim(claim, page).status == status
+
+
+def test_the_reason_names_the_row_with_the_very_number():
+    page = "(in millions) 2024 2023\nNet income 4,869 4,100\nDividends 4,870 4,200\nTaxes paid 12 11"
+    assert '"Dividends"' in check_claim("Taxes paid were $4,870 million.", page).reason
