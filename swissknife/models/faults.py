@@ -5,10 +5,11 @@ import re
 from swissknife.errors import ContextOverflowError, ModelError, ModelSetupError
 
 _OVERFLOW = re.compile(
-    r"context[ _](length|window|size)|maximum context|too many tokens|prompt is too long|request too large",
+    r"context[ _](length|window|size)|maximum context|too many tokens|prompt is too long|request too large"
+    r"|maximum allowed token",
     re.I,
 )
-_BAD_KEY = re.compile(r"api[ _-]?key", re.I)
+_BAD_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _-]?key|api[ _-]?key (is )?(not valid|invalid)", re.I)
 _NO_QUOTA = re.compile(r"insufficient_quota|exceeded your current quota|credit balance", re.I)
 _NO_MODEL = re.compile(r"model_not_found|deprecated|decommissioned|shut down|invalid model", re.I)
 

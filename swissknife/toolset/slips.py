@@ -98,4 +98,6 @@ def unwrapped(reply: str) -> str:
     """A report without the greeting and the code fence around it, inside which nothing would be checked."""
     reply = reply.rpartition("</think>")[2].strip()
     fenced = _FENCED.fullmatch(reply)
-    return fenced["report"] if fenced and "[@" not in fenced["before"] + fenced["after"] else reply
+    if not fenced or "[@" in (around := fenced["before"] + fenced["after"]):
+        return reply
+    return fenced["report"] if "[@" in fenced["report"] or not around else reply

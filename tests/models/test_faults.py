@@ -141,3 +141,15 @@ def test_openai_has_two_models_and_an_own_server_one():
     assert own.small is own.main
     with pytest.raises(UsageError, match="OPENAI_API_KEY"):
         choose_backends("gpt-6.2-sol", load_settings())
+
+
+@pytest.mark.parametrize("status", [400, 403])
+def test_a_wrong_key_is_named_whatever_the_status(model, status):
+    model.script = [Fails(status, "Invalid API key")]
+    with pytest.raises(swissknife.SwissknifeError, match="OPENAI_API_KEY"):
+        swissknife.research(QUESTION, ANNUAL)
+
+
+def test_a_reply_may_come_as_a_list_of_parts(model):
+    model.script = [Says([{"type": "text", "text": finish()}])]
+    assert swissknife.research(QUESTION, ANNUAL).cut_short is None
