@@ -13,7 +13,10 @@ from pathlib import Path
 
 import pymupdf
 
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
 from swissknife import Library
+from tests.documents.figures.pages import overlap
 
 ENOUGH_OVERLAP = 0.8
 
@@ -39,12 +42,6 @@ def layout_model(path):
         page.get_layout()
         found += [(page.number + 1, box, "") for *box, kind in page.layout_information if kind == "picture"]
     return found
-
-
-def overlap(a, b):
-    a, b = pymupdf.Rect(a), pymupdf.Rect(b)
-    shared = (a & b).get_area()
-    return shared / (a.get_area() + b.get_area() - shared)
 
 
 def main(folder):

@@ -12,8 +12,9 @@ from swissknife.trace import TRACE, holds_trace
 REPORTS = Path("reports")
 _PUBLISHED = ("report.md", "report.docx", "evidence.pdf")
 _RUN_FILES = (*_PUBLISHED, "sources.json", "ledger.json")
+FIGURE_FILE = r"([^/]+-p\d+-f\d+|plot-\d+)\.png"
 _RUN_SUBFOLDERS = {
-    "figures": re.compile(r"(.+-p\d+-f\d+|plot-\d+)\.png"),
+    "figures": re.compile(FIGURE_FILE),
     "sources": re.compile(r".+-[0-9a-f]{8}\.(pdf|download)"),
 }
 

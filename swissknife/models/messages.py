@@ -42,3 +42,10 @@ def estimate_tokens(messages: Sequence[Message]) -> int:
         len(message.text.encode("utf-8", "replace")) // 3 + 4 + (_IMAGE_TOKENS if message.image else 0)
         for message in messages
     )
+
+
+def text_of(content: object) -> str:
+    """A reply's content, which some models send as a list of parts."""
+    if isinstance(content, list):
+        return "".join(part.get("text") or "" for part in content if isinstance(part, dict))
+    return str(content or "")

@@ -8,7 +8,7 @@ from smolagents import ChatMessage, MessageRole, Model
 
 from swissknife.errors import UsageError
 from swissknife.models.faults import explain
-from swissknife.models.messages import Message, Reply
+from swissknife.models.messages import Message, Reply, text_of
 from swissknife.models.prices import price
 
 
@@ -31,10 +31,10 @@ class ObjectBackend:
             answer = self._model.generate([_encode(message) for message in messages])
         except Exception as error:
             raise explain(error, self.name, "model=", self._connection.get("api_key")) from error
-        content, usage = answer.content or "", answer.token_usage
+        usage = answer.token_usage
         choices = getattr(answer.raw, "choices", None)
         return Reply(
-            text=content if isinstance(content, str) else "".join(part.get("text", "") for part in content),
+            text=text_of(answer.content),
             input_tokens=usage.input_tokens if usage else None,
             output_tokens=usage.output_tokens if usage else None,
             cut_off=bool(choices and choices[0].finish_reason == "length"),

@@ -9,7 +9,7 @@ import openai
 
 from swissknife.errors import ModelError
 from swissknife.models.faults import PassingError, StallError, explain
-from swissknife.models.messages import LONG_REPLY_TOKENS, Message, Reply
+from swissknife.models.messages import LONG_REPLY_TOKENS, Message, Reply, text_of
 from swissknife.models.prices import price
 from swissknife.settings import Settings
 
@@ -64,19 +64,12 @@ class ServerBackend:
         choice, usage = response.choices[0], response.usage
         details = usage.prompt_tokens_details if usage else None
         return Reply(
-            text=_text_of(getattr(choice.message, "content", None)),
+            text=text_of(getattr(choice.message, "content", None)),
             input_tokens=usage.prompt_tokens if usage else None,
             output_tokens=usage.completion_tokens if usage else None,
             cached_tokens=(details.cached_tokens or 0) if details else 0,
             cut_off=choice.finish_reason == "length",
         )
-
-
-def _text_of(content: Any) -> str:
-    """Some servers send a list of parts."""
-    if isinstance(content, list):
-        return "".join(part.get("text") or "" for part in content if isinstance(part, dict))
-    return str(content or "")
 
 
 def _encode(message: Message) -> Any:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from markdown_it.token import Token
 
+from swissknife.folders import FIGURE_FILE
 from swissknife.report.citations import Marker, find_markers
 from swissknife.report.markdown import parser
 from swissknife.report.markdown.text import printable
@@ -22,7 +23,7 @@ _IMAGE = re.compile(
     r"(?<!\\)!\[(?P<caption>(?:\\.|[^\[\]\\]|\[[^\[\]]{0,400}\]){0,2000})\]"
     r"\(\s*<?@?(?P<target>(?:[^\s()<>]|\([^\s()]*\))*)>?(?:\s+\"[^\"]*\")?\s*\)"
 )
-SAVED_FIGURE = re.compile(r"^(?:figures/)?([^/]+-p\d+-f\d+|plot-\d+)\.png$")
+SAVED_FIGURE = re.compile(rf"^(?:figures/)?{FIGURE_FILE}$")
 _FOOTNOTE = re.compile(r"(?<!\\)(?:\[\^(?P<label>[^\[\]\s]{1,80})\]|\^\[(?P<inline>[^\[\]]{1,1000})\])")
 
 

@@ -130,7 +130,8 @@ def tabulated(taken: list[str], page: str, wanted: set[str]) -> list[str]:
         if sought and sought[-1] and any(sought[-1] <= cells for cells in numbers):
             if len(rows) > _MOST_ROWS:
                 scores = [shared(" ".join(row), wanted) for row in rows[1:]]
-                best = [row for row, score in zip(rows[1:], scores, strict=True) if score == max(scores)]
+                top = max(scores)
+                best = [row for row, score in zip(rows[1:], scores, strict=True) if score == top]
                 rows = [rows[0], *best[:_BEST_ROWS]]
             blocks += [f"> {escape(title)}"] if 0 < len(title) < _CAPTION else []
             blocks.append(_write_table(rows, wanted))

@@ -13,12 +13,12 @@ from pydantic import TypeAdapter
 
 from swissknife.errors import UsageError
 from swissknife.files import write_atomically
-from swissknife.report.check import check_against, holds
+from swissknife.report.check import check_against, holds, numbers_in
 from swissknife.report.citations import Citation, parse_citations
 from swissknife.report.entries import Calculation, ChartReading, Entry, Estimate, Input, Plot, format_number
 from swissknife.report.feedback import list_ids, where
 from swissknife.report.formula import evaluate
-from swissknife.report.support import Records, numbers_in, plot_rows, values_of
+from swissknife.report.support import Records, plot_rows, values_of
 
 if TYPE_CHECKING:
     from swissknife.documents.charts import Series

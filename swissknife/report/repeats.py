@@ -4,9 +4,8 @@ import heapq
 import math
 from collections.abc import Iterable
 
-from swissknife.report.check import Fact, holds
+from swissknife.report.check import Fact, holds, numbers_in
 from swissknife.report.statements import Statement
-from swissknife.report.support import numbers_in
 
 _TRIED = 20
 

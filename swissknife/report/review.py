@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from swissknife.errors import SourceError
 from swissknife.report.blocks import Draft
-from swissknife.report.check import Verdict, facts
+from swissknife.report.check import Verdict, facts, numbers_in
 from swissknife.report.citations import Citation
 from swissknife.report.claims import Claim as Claim
 from swissknife.report.entries import Plot
@@ -16,7 +16,7 @@ from swissknife.report.ledger import Ledger
 from swissknife.report.opinion import SecondOpinions, describe_case
 from swissknife.report.repeats import CheckedNumbers
 from swissknife.report.statements import Statement, read_statements
-from swissknife.report.support import Page, Records, numbers_in, plot_rows
+from swissknife.report.support import Page, Records, plot_rows
 from swissknife.report.typed import repeats_source_list, typed_source
 from swissknife.report.words import shorten
 

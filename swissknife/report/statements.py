@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from swissknife.report.blocks import Block, Draft, Group, Image, cell_spans, links, plain
-from swissknife.report.check import facts
+from swissknife.report.check import numbers_in
 from swissknife.report.citations import Citation, Marker
 from swissknife.report.sentences import CITED, split_sentences
 from swissknife.report.wording import BIBLIOGRAPHY_HEADINGS
@@ -81,7 +81,7 @@ def _as_label(statement: Statement) -> Statement:
 
 def _cites_pages(group: list[Statement]) -> bool:
     """Findings under a heading such as "Sources" (of pollution, of revenue) are not a bibliography."""
-    has_amount = any(fact.kind == "number" for s in group if s.citations for fact in facts(s.prose))
+    has_amount = any(numbers_in(s.prose) for s in group if s.citations)
     return has_amount or all(
         s.citations and all(c.pages for c in s.citations) and len(s.prose.split()) > 8 for s in group
     )

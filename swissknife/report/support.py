@@ -84,7 +84,7 @@ class Records:
         return [*stated, *(Evidence(self.library.text(*page), page) for page in pages)]
 
     def check(
-        self, words: str, citations: Sequence[Citation], context: str = "", known: Sequence[float] = ()
+        self, words: str, citations: Sequence[Citation], context: str = ""
     ) -> tuple[Verdict, dict[Page, str]]:
         """The verdict, and the supporting quote on each page that has one."""
         if problem := next(filter(None, map(self.problem, citations)), ""):
@@ -97,7 +97,7 @@ class Records:
             for entry in entries
             if isinstance(entry, Calculation)
         ]
-        verdict, quotes = check_against(words, texts, context=context, known=[*known, *results])
+        verdict, quotes = check_against(words, texts, context=context, known=results)
         # Every page of a range has a best sentence, but most of those support nothing.
         named = {Page(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
         stated, wanted = [fact for fact in facts(words) if fact.kind != "year"], terms(words)
@@ -160,10 +160,6 @@ def values_of(entry: Entry) -> list[float]:
     if isinstance(entry, ChartReading):
         return [value for points in entry.series.values() for _, value in points]
     return []
-
-
-def numbers_in(words: str) -> list[Fact]:
-    return [fact for fact in facts(words) if fact.kind == "number"]
 
 
 def plot_rows(plot: Plot) -> list[str]:

@@ -69,17 +69,19 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
                 "passages": [],
                 "error": result.cause,
             }
-        passages = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, result.id, 2)]
-        first = library.text(result.id, 1)
-        if result.page_count == 1 and len(first) <= _WHOLE_CHARACTERS:
-            passages = [{"page": 1, "text": first}]
-        opening = [{"page": 1, "text": clip(first, _OPENING_CHARACTERS)}]
         return {
             "source": result.id,
             "title": result.title,
             "date": result.date,
             "pages": result.page_count,
-            "passages": passages or opening,
+            "passages": passages(result, queries),
         }
+
+    def passages(source: Source, queries: list[str]) -> list[dict[str, Any]]:
+        first = library.text(source.id, 1)
+        if source.page_count == 1 and len(first) <= _WHOLE_CHARACTERS:
+            return [{"page": 1, "text": first}]
+        best = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, source.id, 2)]
+        return best or [{"page": 1, "text": clip(first, _OPENING_CHARACTERS)}]
 
     return [search_web, fetch]

@@ -1,11 +1,12 @@
 """The tools that find figures and read them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from smolagents import Tool, tool
 
+from swissknife.documents.charts import Series
 from swissknife.errors import BudgetError, ModelError, SourceError, UsageError
 from swissknife.library.source import Figure
 from swissknife.models.vision import Vision
@@ -37,7 +38,7 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
         return [
             {"id": figure.id, "page": figure.page, "caption": clip(figure.caption, 200)}
             # Without analyze_figure, this is the only way to a chart's values.
-            | ({} if vision else _measure(workspace, figure))
+            | ({} if vision else _chart_values(workspace, figure, library.chart_data(figure.id)))
             for page in wanted
             for figure in library.figures(source, page)
         ]
@@ -67,6 +68,7 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
 @dataclass
 class _Look:
     figure: Figure | None = None
+    series: list[Series] = field(default_factory=list)
     page: tuple[str, int] = ("", 0)
     answer: str = ""
     error: str = ""
@@ -77,9 +79,9 @@ def _look(workspace: Workspace, vision: Vision, name: str, question: str) -> _Lo
     try:
         if _FIGURE_ID.fullmatch(name) and name not in (source.id for source in library.sources):
             figure = library.figure(name)
-            is_measured = bool(library.chart_data(figure.id))
+            look.series = library.chart_data(figure.id)
             look.figure, look.page = figure, (figure.source, figure.page)
-            if question or not is_measured:
+            if question or not look.series:
                 look.answer = vision.ask(figure.image, asked, figure.caption, figure.text)
         else:
             look.page = _page_named(workspace, name)
@@ -95,7 +97,7 @@ def _record(workspace: Workspace, look: _Look) -> dict[str, Any]:
         figure_id = look.figure.id if look.figure else None
         result["cite_answer"] = f"[@{workspace.ledger.record_estimate(*look.page, figure_id, look.answer)}]"
         workspace.save()
-    measured = _measure(workspace, look.figure) if look.figure else {}
+    measured = _chart_values(workspace, look.figure, look.series) if look.figure else {}
     return result | measured | ({"error": look.error} if look.error else {})
 
 
@@ -109,8 +111,7 @@ def _page_named(workspace: Workspace, name: str) -> tuple[str, int]:
     return source.id, 1
 
 
-def _measure(workspace: Workspace, figure: Figure) -> dict[str, Any]:
-    series = workspace.library.chart_data(figure.id)
+def _chart_values(workspace: Workspace, figure: Figure, series: list[Series]) -> dict[str, Any]:
     if not series:
         return {}
     reading = workspace.ledger.record_chart(figure, series)

@@ -1,13 +1,10 @@
-from pathlib import Path
-
 import pytest
 from PIL import Image
 
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
 from tests.documents.figures.pages import chart, new_page, two_tone
-
-REPORT = Path(__file__).parents[2] / "sample_pdfs" / "annual-report-2025.pdf"
+from tests.model_server import ANNUAL
 
 
 @pytest.fixture
@@ -16,7 +13,7 @@ def library(tmp_path):
 
 
 def test_a_report_gives_its_vector_and_raster_charts_but_not_its_logo_or_table(library):
-    source = library.add(REPORT)
+    source = library.add(ANNUAL)
     figures = library.figures(source.id)
     assert [(f.id, f.label) for f in figures] == [
         (f"{source.id}-p2-f1", "Figure 1"),
@@ -27,21 +24,21 @@ def test_a_report_gives_its_vector_and_raster_charts_but_not_its_logo_or_table(l
 
 
 def test_chart_data_reads_the_figure_that_was_found(library):
-    series = library.chart_data(f"{library.add(REPORT).id}-p2-f1")
+    series = library.chart_data(f"{library.add(ANNUAL).id}-p2-f1")
     values = {one.name: [round(y) for _, y in one.points] for one in series}
     assert values == {"Diesel": [268, 254, 236, 210, 180], "Electric": [12, 30, 54, 84, 120]}
 
 
 def test_another_library_resolves_an_id_from_the_cache(library, tmp_path, monkeypatch):
-    [figure] = library.figures(library.add(REPORT).id, 2)
+    [figure] = library.figures(library.add(ANNUAL).id, 2)
     other = Library(tmp_path / "cache")
-    other.add(REPORT)
+    other.add(ANNUAL)
     monkeypatch.setattr(other, "run_on_pdf", lambda *_: pytest.fail("the page was laid out again"))
     assert other.figure(figure.id) == figure
 
 
 def test_a_damaged_cache_is_made_again(library):
-    [figure] = library.figures(library.add(REPORT).id, 2)
+    [figure] = library.figures(library.add(ANNUAL).id, 2)
     figure.image.unlink()
     assert library.figure(figure.id).image.exists()
     figure.image.with_name("p2.json").write_bytes(b"[{")
@@ -83,4 +80,4 @@ def test_text_has_no_figures_or_page_images(library, tmp_path):
 )
 def test_a_wrong_id_says_what_there_is(library, suffix, message):
     with pytest.raises(SourceError, match=message):
-        library.figure(library.add(REPORT).id + suffix)
+        library.figure(library.add(ANNUAL).id + suffix)

@@ -13,9 +13,8 @@ from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
 from swissknife.models.messages import Message
 from swissknife.report import wording
-from swissknife.report.check import holds
+from swissknife.report.check import holds, numbers_in
 from swissknife.report.markdown import escape
-from swissknife.report.support import numbers_in
 from swissknife.toolset.slips import unwrapped
 
 _WRITER_PROMPT_TOKENS = 8_000
@@ -158,17 +157,12 @@ class _Teamwork:
 
     def _outline(self) -> str:
         """The task of writing the report. The outline is left out when the budget has room for one call."""
+        turn, messages = self._turn("outline"), self._writer_messages(render("outline"))
         try:
-            outline = request(
-                Outline,
-                self._writer,
-                "writer",
-                self._turn("outline"),
-                self._writer_messages(render("outline")),
-            )
+            outline = request(Outline, self._writer, "writer", turn, messages)
         except (BudgetError, ContextOverflowError, MalformedError):
             return render("write", outline=None)
-        self._context.hand_off("writer", "writer", "outline", outline.model_dump(), self._turn("outline"))
+        self._context.hand_off("writer", "writer", "outline", outline.model_dump(), turn)
         return render("write", outline=outline)
 
     def _write(self, turn: str, task: str) -> None:

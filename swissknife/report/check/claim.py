@@ -67,6 +67,10 @@ def facts(text: str) -> list[Fact]:
     return [fact for fact in read_facts(text) if fact.kind not in ("name", "count")]
 
 
+def numbers_in(words: str) -> list[Fact]:
+    return [fact for fact in facts(words) if fact.kind == "number"]
+
+
 def prose(text: str) -> str:
     """Folded text with its addresses, citations and emphasis blanked out."""
     return _NOT_PROSE.sub(lambda match: " " * len(match[0]), fold(text)).replace("*", " ")

@@ -111,21 +111,22 @@ def _sort_of(number: Number) -> tuple[bool, str, bool] | None:
 
 def _better_label(said: frozenset[str], own: str, section: str, labels: list[str]) -> str | None:
     """The label that the words fit clearly better than they fit the number's own."""
-    own_hits, own_share = terms(own) & said, _share(own, said)
+    own_terms = terms(own)
+    own_hits, own_share = own_terms & said, _share(own, said)
     # Under the heading "Revenues", the rows "Total" and "Defense" are revenues too.
-    implied = terms(section) if own_hits or terms(own) <= _QUALIFIERS else frozenset()
+    implied = terms(section) if own_hits or own_terms <= _QUALIFIERS else frozenset()
     # Leaving out the start of a label changes its meaning: "Cost of sales", "Total current assets".
     opening = next((terms(word) for word in own.split() if terms(word) - _QUALIFIERS), frozenset())
     start_unsaid = bool(opening - said - _QUALIFIERS)
-    own_terms = terms(own)
     best, best_fit = None, (0, 0.0)
     for label in labels:
-        hits, share = terms(label) & said, _share(label, said)
+        label_terms = terms(label)
+        hits, share = label_terms & said, _share(label, said)
         says_more = len(hits) > len(own_hits) and hits - own_hits - implied
         is_exact = hits == own_hits and share == 1 and start_unsaid
         fit = (len(hits), share)
         # Long labels can differ in one word alone, such as "basic" and "diluted".
-        theirs, mine = terms(label) - own_terms, own_terms - terms(label)
+        theirs, mine = label_terms - own_terms, own_terms - label_terms
         if (
             len(theirs) == len(mine) == 1
             and len(own_hits) > 1
