@@ -41,6 +41,11 @@ class Block:
     closed: bool
 
 
+def without_thinking(reply: str) -> str:
+    """What a reasoning model says after its thoughts."""
+    return reply.rpartition("</think>")[2]
+
+
 def find_code(reply: str) -> Block | None:
     """The first block. A closing tag inside a string, as in a report's text, does not end it."""
     reply = _THINKING.sub("", reply) if reply.lstrip().startswith("<think>") else reply

@@ -18,7 +18,7 @@ from swissknife.run.options import Options
 from swissknife.run.runner import Outcome, Run
 from swissknife.trace import read_trace
 from swissknife.web.search import SearchFunction
-from swissknife.web.urls import without_login
+from swissknife.web.urls import without_logins
 
 Files = Location | Iterable[Location] | None
 
@@ -133,7 +133,7 @@ def _question(question: str) -> str:
 
 
 def _name(question: str) -> str:
-    return folder_name(without_login(question))
+    return folder_name(without_logins(question))
 
 
 def _team(team: bool | Team) -> Team | None:

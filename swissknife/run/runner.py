@@ -29,7 +29,7 @@ from swissknife.settings import Settings, load_settings
 from swissknife.toolset.workspace import Addresses, Workspace
 from swissknife.trace import TRACE, Trace
 from swissknife.web.search import WebSearch
-from swissknife.web.urls import without_login
+from swissknife.web.urls import without_logins
 
 _log = logging.getLogger("swissknife")
 
@@ -85,7 +85,7 @@ class Run:
             self._budget.require_price(backend)
         self._addresses = Addresses()
         self._addresses.give(job.question)
-        self._job = replace(job, question=without_login(job.question)).using(backends, settings)
+        self._job = replace(job, question=without_logins(job.question)).using(backends, settings)
         self._earlier_draft = ""
         self._listener_lock = threading.RLock()
         self._notes: list[str] = []

@@ -96,7 +96,7 @@ def _meant(name: str, names: list[str]) -> str:
 
 def unwrapped(reply: str) -> str:
     """A report without the greeting and the code fence around it, inside which nothing would be checked."""
-    reply = reply.rpartition("</think>")[2].strip()
+    reply = reply.strip()
     fenced = _FENCED.fullmatch(reply)
     if not fenced or "[@" in (around := fenced["before"] + fenced["after"]):
         return reply

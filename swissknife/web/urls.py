@@ -56,8 +56,13 @@ def within(host: str, domain: str) -> bool:
     return host == domain or host.endswith(f".{domain}")
 
 
-def without_login(text: str) -> str:
-    """Each address without its user name and password, so that it can be shown and stored."""
+def without_login(url: str) -> str:
+    """The address without its user name and password, so that it can be shown and stored."""
+    return re.sub(r"^(\s*\w+://)[^/?#]*@", r"\1", url)
+
+
+def without_logins(text: str) -> str:
+    """The same for each address in prose, where a space ends an address."""
     return re.sub(r"(?<=\w://)[^/?#\s]*@", "", text)
 
 

@@ -117,3 +117,8 @@ def test_a_new_text_under_the_same_title_keeps_the_earlier_report(tmp_path):
 def test_a_code_example_is_not_taken_for_a_fenced_report(tmp_path):
     kit(out=tmp_path, check=False)["write_report"]("Run this:\n\n```\n# install\nmake\n```")
     assert "Run this:" in (tmp_path / "report.md").read_text(encoding="utf-8")
+
+
+def test_a_report_may_mention_the_tag_that_ends_a_models_thoughts(tmp_path):
+    kit(out=tmp_path, check=False)["write_report"]("# Reasoning models\n\nThey close with `</think>`.")
+    assert "Reasoning models" in (tmp_path / "report.md").read_text(encoding="utf-8")

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from swissknife.web.addresses import is_public
-from swissknife.web.urls import canonical, host_of
+from swissknife.web.urls import canonical, host_of, without_login, without_logins
 
 
 @pytest.mark.parametrize(
@@ -50,3 +50,9 @@ def test_only_ordinary_internet_addresses_are_public():
     assert all(
         map(is_public, ["93.184.216.34", "2606:2800::1", "::ffff:93.184.216.34", "64:ff9b::5db8:d822"])
     )
+
+
+def test_a_login_may_hold_a_space_in_an_address_but_not_in_prose():
+    assert without_login("https://bob:two words@example.org/a") == "https://example.org/a"
+    prose = "Is https://example.org run by ann@example.org?"
+    assert without_logins(f"{prose} See https://bob:x@example.org") == f"{prose} See https://example.org"

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
 
+from swissknife.agent.code import without_thinking
 from swissknife.errors import ModelError
 from swissknife.models.client import Client
 from swissknife.models.messages import Message
@@ -91,7 +92,7 @@ def parse(kind: type[Handoff], reply: Any) -> Handoff:
     """Repairs prose or a fence around the JSON, trailing commas, and line breaks inside strings."""
     try:
         if isinstance(reply, str):
-            text = _TRAILING_COMMA.sub(lambda match: match[1] or "", reply.rpartition("</think>")[2])
+            text = _TRAILING_COMMA.sub(lambda match: match[1] or "", without_thinking(reply))
             reply, _ = json.JSONDecoder(strict=False).raw_decode(text, max(0, text.find("{")))
         return kind.model_validate(reply)
     except ValidationError as error:

@@ -4,6 +4,7 @@ import hashlib
 import json
 
 from swissknife.agent.briefing import briefing
+from swissknife.agent.code import without_thinking
 from swissknife.agent.context import Context
 from swissknife.agent.prompts import render
 from swissknife.agent.team.handoffs import Decision, MalformedError, Outline, Plan, SubQuestion, request
@@ -169,7 +170,7 @@ class _Teamwork:
         context = self._context
         context.budget.release("writer")
         reply = self._writer.reply("writer", turn, self._writer_messages(task), last=True)
-        draft = unwrapped(reply.text)
+        draft = unwrapped(without_thinking(reply.text))
         usable = draft.startswith("#") or "[@" in draft
         if usable and not reply.cut_off:
             context.workspace.draft, self._written = draft, True
