@@ -8,7 +8,7 @@ from swissknife.agent.prompts import render
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
 from swissknife.library.source import Passage, Source
-from swissknife.report.question import split_question
+from swissknife.report.digest.question import split_question
 from swissknife.toolset.views import best_passages, clip, outline
 
 _LISTED_SOURCES = 60

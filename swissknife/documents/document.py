@@ -10,7 +10,7 @@ MAX_MEGAPIXELS = 150
 
 
 @dataclass
-class Page:
+class RoughPage:
     text: str
     label: str = ""  # the page number that the document itself gives it
     links: list[str] = field(default_factory=list)
@@ -22,7 +22,7 @@ class Page:
 @dataclass
 class Document:
     page_count: int
-    pages: list[Page]
+    pages: list[RoughPage]
     title: str = ""
     author: str = ""
     date: str = ""

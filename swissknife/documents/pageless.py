@@ -4,9 +4,9 @@ import re
 
 from swissknife.documents import parts
 from swissknife.documents.characters import clean
-from swissknife.documents.document import MAX_PAGES, Document, Page
+from swissknife.documents.document import MAX_PAGES, Document, RoughPage
 from swissknife.documents.formats import Format
-from swissknife.documents.sheets import tidy_tables
+from swissknife.documents.office.sheets import tidy_tables
 from swissknife.errors import SourceError
 
 
@@ -35,7 +35,7 @@ def read_pageless(
     if len(texts) > MAX_PAGES:
         raise SourceError(f"{name} makes {len(texts):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
     document.page_count = len(texts)
-    document.pages = [Page(text) for text in texts]
+    document.pages = [RoughPage(text) for text in texts]
     document.pages[0].links = list(links)
     document.outline = parts.headings(texts) if format != "text" else []
     if not document.title and document.outline and texts[0].startswith("# "):

@@ -9,9 +9,9 @@ from threading import Event
 from typing import Any, TypeVar
 
 from swissknife.documents.document import Document
-from swissknife.documents.images import image_to_pdf
-from swissknife.documents.layout import page_markdown, scan_markdown
-from swissknife.documents.pdf import Pdf, with_pdf
+from swissknife.documents.pdf.images import image_to_pdf
+from swissknife.documents.pdf.layout import page_markdown, scan_markdown
+from swissknife.documents.pdf.opening import Pdf, with_pdf
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
 from swissknife.library import workers

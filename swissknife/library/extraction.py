@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from swissknife.documents import metadata, ocr, pdf
-from swissknife.documents.document import MAX_PAGES, Document, Page
+from swissknife.documents.document import MAX_PAGES, Document, RoughPage
 from swissknife.documents.pageless import read_pageless
+from swissknife.documents.pdf import metadata, ocr, opening
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import workers
@@ -72,24 +72,24 @@ class Extraction:
         original = entry.original
         opened = entry.pdf(self.stop)
         if original.format == "image":
-            return entry.run(pdf.survey, original.name, MAX_PAGES, stop=self.stop)
+            return entry.run(opening.survey, original.name, MAX_PAGES, stop=self.stop)
         sent = replace(opened, content=original.content())
         document: Document = self._run(
-            original.name, pdf.with_pdf, sent, pdf.survey, original.name, MAX_PAGES
+            original.name, opening.with_pdf, sent, opening.survey, original.name, MAX_PAGES
         )
         return document
 
     def _read_here(self, entry: Entry) -> Document:
         name = entry.original.name
         if entry.original.stamp[0] > _LONG_PDF_BYTES:
-            workers.warm_up(pdf.load_library)
-        document = entry.run(pdf.survey, name, _FIRST_PAGES, stop=self.stop, quick=True)
+            workers.warm_up(opening.load_library)
+        document = entry.run(opening.survey, name, _FIRST_PAGES, stop=self.stop, quick=True)
         rest = range(len(document.pages), document.page_count)
         size = max(_CHUNK_PAGES, len(rest) // _MOST_CHUNKS)
         chunks = [rest[start : start + size] for start in range(0, len(rest), size)]
 
-        def read(chunk: range) -> list[Page]:
-            return entry.run(pdf.read_pages, name, chunk, stop=self.stop, quick=True)
+        def read(chunk: range) -> list[RoughPage]:
+            return entry.run(opening.read_pages, name, chunk, stop=self.stop, quick=True)
 
         with workers.in_parallel(read, chunks, self.threads, self.stop) as results:
             document.pages += [page for pages in results for page in pages]
@@ -101,7 +101,7 @@ class Extraction:
         waiting = []
         for index in [index for index, page in enumerate(pages) if page.needs_ocr]:
             try:
-                _merge(pages[index], Page(**entry.recall(f"ocr-{index + 1}")))
+                _merge(pages[index], RoughPage(**entry.recall(f"ocr-{index + 1}")))
             except TypeError:
                 waiting.append(index)
         name = entry.original.name
@@ -119,18 +119,18 @@ class Extraction:
                 _merge(pages[index], scanned)
                 announce(done)
 
-    def _scan(self, entry: Entry, index: int) -> Page:
+    def _scan(self, entry: Entry, index: int) -> RoughPage:
         name = entry.original.name
-        page: Page
+        page: RoughPage
         try:
             if self._cluster:
-                single = pdf.Pdf(name, entry.run(pdf.single_page, index, stop=self.stop))
-                page = self._cluster.run(name, pdf.with_pdf, single, ocr.recognise, 0)
+                single = opening.Pdf(name, entry.run(opening.single_page, index, stop=self.stop))
+                page = self._cluster.run(name, opening.with_pdf, single, ocr.recognise, 0)
             else:
                 page = entry.run(ocr.recognise, index, stop=self.stop)
         except SourceError as error:  # not cached, so that the next run tries again
             self._on_event(Event("notice", f"OCR failed on page {index + 1}: {error}"))
-            return Page("", unread=True)
+            return RoughPage("", unread=True)
         entry.remember(f"ocr-{index + 1}", page)
         return page
 
@@ -138,13 +138,13 @@ class Extraction:
 def _recall_document(entry: Entry) -> bool:
     stored = entry.recall("document")
     try:
-        entry.document = Document(**{**stored, "pages": [Page(**page) for page in stored["pages"]]})
+        entry.document = Document(**{**stored, "pages": [RoughPage(**page) for page in stored["pages"]]})
     except (TypeError, KeyError):
         return False
     return True
 
 
-def _merge(page: Page, scanned: Page) -> None:
+def _merge(page: RoughPage, scanned: RoughPage) -> None:
     page.scanned = scanned.text
     page.text = "\n\n".join(filter(None, [page.text, scanned.text]))
     page.unread = scanned.unread

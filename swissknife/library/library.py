@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from swissknife.documents import layout
+from swissknife.documents.pdf import layout
 from swissknife.errors import SourceError, UsageError
 from swissknife.events import Event, Listener, ignore
 from swissknife.library import inputs, saved, workers
@@ -21,6 +21,8 @@ from swissknife.library.original import Original
 from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
 from swissknife.settings import Settings, load_settings
+from swissknife.text.markup import read_markdown
+from swissknife.text.page import Page
 from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
@@ -117,6 +119,11 @@ class Library:
     def label(self, id: str, page: int) -> str:
         """The number printed on a page, or "" if it has none or it is the physical one."""
         return self._shelf.page(id, page).label
+
+    def page(self, id: str, page: int) -> Page:
+        """The faithful page, made when first needed."""
+        self._shelf.page(id, page)
+        return read_markdown(self._shelf.get(id)[1].markdown(page))
 
     def read(self, id: str, page: int) -> str:
         """A page as Markdown, with its tables."""

@@ -7,7 +7,7 @@ from datetime import date
 from operator import index as whole_number
 from urllib.parse import unquote, urlsplit
 
-from swissknife.documents.document import Page
+from swissknife.documents.document import RoughPage
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import ids
@@ -51,7 +51,7 @@ class Shelf:
             raise SourceError(f"There is no source {id[:100]!r}. {advice}")
         return self._held[id]
 
-    def page(self, id: str, number: int) -> Page:
+    def page(self, id: str, number: int) -> RoughPage:
         source, entry = self.get(id)
         if not hasattr(number, "__index__") or not 1 <= whole_number(number) <= source.page_count:
             raise SourceError(f"{source.id} has no page {number!r}. Its pages are 1 to {source.page_count}.")
@@ -116,7 +116,7 @@ class Shelf:
         return set().union(*self._links.copy().values())
 
 
-def _links(page: Page) -> list[str]:
+def _links(page: RoughPage) -> list[str]:
     links = [link for link in page.links if link.lower().startswith(("http://", "https://"))]
     for printed in _PRINTED_ADDRESS.findall(page.text):
         address = printed.replace("\\", "").rstrip(".,;:!?'’”*。，")

@@ -77,8 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(args: argparse.Namespace) -> int:
+    from swissknife.ui.progress import summary
     from swissknife.ui.terminal import printable
-    from swissknife.ui.wording import summary
 
     if args.clear_cache:
         from swissknife.library.cache import clear_cache

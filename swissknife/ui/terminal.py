@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from swissknife.events import Event
-from swissknife.ui.wording import Progress
+from swissknife.ui.progress import Progress
 
 # A source's name or a model's words could otherwise drive the terminal.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")

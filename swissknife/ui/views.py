@@ -11,7 +11,7 @@ from swissknife.report.markdown import to_html
 from swissknife.run import Report
 from swissknife.toolset.views import clip
 from swissknife.trace import read_trace
-from swissknife.ui.wording import summary
+from swissknife.ui.progress import summary
 
 _LOG_LINES = 12
 _DETAIL_CHARACTERS = 6_000

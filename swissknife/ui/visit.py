@@ -14,7 +14,7 @@ from swissknife.events import Event
 from swissknife.folders import folder_name
 from swissknife.run import Report, research
 from swissknife.threads import start
-from swissknife.ui.wording import Progress
+from swissknife.ui.progress import Progress
 
 _ANSWER_SECONDS = 600  # after that the visitor has probably left
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from swissknife import Library
-from swissknife.documents import ocr
+from swissknife.documents.pdf import ocr
 from tests.library.samples import count_pages, crash, picture_of, scan_of, write_pdf
 
 

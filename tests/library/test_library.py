@@ -5,7 +5,6 @@ import pymupdf
 import pytest
 
 from swissknife import Library
-from swissknife.documents import pdf
 from swissknife.errors import SourceError, UsageError
 from swissknife.library import original, workers
 from swissknife.library.cache import clear_cache
@@ -199,7 +198,7 @@ def test_a_padded_pdf_with_a_latin_1_name_is_read(tmp_path, cache):
 
 
 def test_a_file_that_kills_its_worker_fails_alone(tmp_path, cache, monkeypatch):
-    monkeypatch.setattr(pdf, "survey", crash)
+    monkeypatch.setattr("swissknife.documents.pdf.opening.survey", crash)
     (tmp_path / "notes.txt").write_text("Still here", encoding="utf-8")
     library = Library(cache)
     sources = library.add_all([write_pdf(tmp_path / "bomb.pdf", "A"), tmp_path / "notes.txt", "http://["])

@@ -13,7 +13,7 @@ from swissknife.agent.team.roles import Role, Team
 from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
 from swissknife.models.messages import Message
-from swissknife.report import wording
+from swissknife.report import phrases
 from swissknife.report.check import holds, numbers_in
 from swissknife.report.markdown import escape
 from swissknife.toolset.slips import unwrapped
@@ -81,7 +81,7 @@ class _Teamwork:
         )
         lost = [text for text in conflicts if not all(holds(workspace.draft, n) for n in numbers_in(text))]
         if lost and self._written:
-            workspace.draft += f"\n\n## {wording.CONFLICTS}\n\n" + "\n".join(f"- {text}" for text in lost)
+            workspace.draft += f"\n\n## {phrases.CONFLICTS}\n\n" + "\n".join(f"- {text}" for text in lost)
 
     def _turn(self, name: str) -> str:
         """Named after the findings, so that a resumed run with more of them does not replay the old reply."""

@@ -8,7 +8,7 @@ from math import log
 from swissknife.library.search.corpus import Vocabulary
 from swissknife.library.search.passages import Excerpt
 from swissknife.library.search.query import Query
-from swissknife.library.search.words import STOP_WORDS, words
+from swissknife.text.words import STOP_WORDS, words
 
 Match = int | tuple[int, int]  # a term, or a pair of terms
 

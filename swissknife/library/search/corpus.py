@@ -9,8 +9,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from swissknife.library.search.words import LINE_END, STOP_WORDS, stems, words_and_line_ends
 from swissknife.library.source import Heading
+from swissknife.text.words import LINE_END, STOP_WORDS, stems, words_and_line_ends
 
 Integers = NDArray[np.integer]
 Floats = NDArray[np.floating]

@@ -16,9 +16,9 @@ from swissknife.library.search.passages import Excerpt, cut, lists_contents
 from swissknife.library.search.query import Query
 from swissknife.library.search.scoring import score_pages
 from swissknife.library.search.synonyms import STANDARD, Synonyms, defined_in
-from swissknife.library.search.words import content_words
 from swissknife.library.source import Passage, Source
 from swissknife.settings import Settings
+from swissknife.text.words import content_words
 
 _LONGEST_QUERY = 2000  # characters; the rest is ignored
 _SHORTLIST = 20  # pages that are cut into passages and reordered

@@ -9,7 +9,7 @@ from string import ascii_lowercase
 from swissknife.library.search.corpus import Vocabulary
 from swissknife.library.search.pointers import PAGE_REFERENCE
 from swissknife.library.search.synonyms import Synonyms
-from swissknife.library.search.words import STOP_WORDS, content_words, stems, words
+from swissknife.text.words import STOP_WORDS, content_words, stems, words
 
 Phrase = tuple[list[str], float]
 

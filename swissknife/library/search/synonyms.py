@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from swissknife.library.search.words import STOP_WORDS, words
+from swissknife.text.words import STOP_WORDS, words
 
 Synonyms = tuple[str, ...]  # a short form is one folded word: R&D is "rd"
 

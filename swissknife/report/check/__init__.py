@@ -1,4 +1,4 @@
-"""Checks a claim against the text that it cites, with no model. docs/check-rules.md gives the rules."""
+"""Checks a claim against the text that it cites, with no model. docs/reference/check-rules.md gives the rules."""
 
 from swissknife.report.check.calculated import Calculated
 from swissknife.report.check.claim import Fact, facts, numbers_in

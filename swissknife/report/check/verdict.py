@@ -8,11 +8,11 @@ from swissknife.report.check.absence import is_needed, near_miss, other_scale
 from swissknife.report.check.calculated import Calculated, other_year, reversed_result, stated_by
 from swissknife.report.check.direction import reversed_at, reversed_nearby, reversed_pair, reversed_wording
 from swissknife.report.check.matching import Place, places
+from swissknife.report.check.overlap import same_language, shortfall
 from swissknife.report.check.page import Page, parse
 from swissknife.report.check.placement import wrong_column, wrong_row, wrong_sentence, wrong_year
 from swissknife.report.check.quote import best_quote
 from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.wording import same_language, shortfall
 
 LONGEST_CLAIM = 4000
 

@@ -16,7 +16,7 @@ from swissknife.events import Event
 from swissknife.run import Files, Report
 from swissknife.ui import views
 from swissknife.ui.notebook.inputs import ask_user, in_colab, someone_is_there
-from swissknife.ui.wording import Progress
+from swissknife.ui.progress import Progress
 
 _REDRAW_SECONDS = 0.2
 _LINKED_BYTES = 20 * 2**20  # a link's data is saved with the notebook

@@ -1,0 +1,1 @@
+"""A Markdown draft taken apart: its blocks, citations and statements."""

@@ -1,0 +1,69 @@
+"""What a ledger records: numbers that are on no page, with where they came from."""
+
+from dataclasses import dataclass
+
+from swissknife.report.draft.citations import Citation
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    value: float
+    citation: Citation
+    quote: str
+
+
+@dataclass(frozen=True)
+class Calculation:
+    id: str
+    value: float
+    formula: str
+    inputs: tuple[Input, ...]
+    label: str
+
+
+@dataclass(frozen=True)
+class ChartReading:
+    """Values measured from a chart's drawing."""
+
+    id: str
+    source: str
+    page: int
+    label: str
+    words: str  # its caption and axis titles
+    series: dict[str, list[tuple[str, float]]]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What a vision model said of a figure or a page."""
+
+    id: str
+    source: str
+    page: int
+    figure: str | None
+    answer: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    id: str
+    kind: str
+    title: str
+    series: dict[str, dict[str, float]]
+    citations: tuple[Citation, ...]
+    unit: str
+
+    @property
+    def categories(self) -> list[str]:
+        return list(dict.fromkeys(category for values in self.series.values() for category in values))
+
+
+Entry = Calculation | ChartReading | Estimate | Plot
+
+
+def format_number(value: float, digits: int = 12) -> str:
+    """`digits` significant digits, but never an exponent and never a rounded whole part."""
+    exponent = int(f"{value:e}".partition("e")[2])
+    text = f"{value:,.{max(0, digits - 1 - exponent)}f}"
+    return text.rstrip("0").rstrip(".") if "." in text else text

@@ -1,0 +1,205 @@
+"""Following citations to pages and ledger entries, and checking a claim against what they hold."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from swissknife.report.check import Calculated, Fact, Verdict, check_against, facts, holds
+from swissknife.report.draft.citations import MAX_PAGES, Citation
+from swissknife.report.draft.statements import table
+from swissknife.report.ledger.entries import Calculation, ChartReading, Entry, Estimate, Plot, format_number
+from swissknife.text.cutting import terms
+
+if TYPE_CHECKING:
+    from swissknife.library.library import Library
+
+_PAGES_TRIED = 12
+_PLACES_NAMED = 3
+_PERCENTAGE = re.compile(r"/.*\*\s*100(?:\.0)?\s*$|^\s*100(?:\.0)?\s*\*.*/")
+_NEAR = 3  # pages
+
+
+class PageRef(NamedTuple):
+    source: str
+    number: int
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str
+    page: PageRef | None = None  # None for a ledger entry
+    working: str = ""  # a calculation's formula and values, for a second opinion
+
+
+@dataclass(frozen=True)
+class Records:
+    """Everything that can be cited."""
+
+    library: "Library"
+    entries: Mapping[str, Entry]
+
+    @property
+    def ids(self) -> set[str]:
+        return {source.id for source in self.library.sources}
+
+    def problem(self, citation: Citation) -> str:
+        """Why this citation leads nowhere, or "" if it can be followed."""
+        if citation.source in self.entries:
+            behind = (c for c in self.follow([citation]) if c.source not in self.entries)
+            return next(filter(None, map(self.problem, behind)), "")
+        if citation.source not in self.ids:
+            return f'"{citation.source}" is not among the sources that were read.'
+        count = self.library.source(citation.source).page_count
+        if absent := [page for page in citation.pages if not 1 <= page <= count]:
+            return f"{citation.source} has no page {absent[0]}: its last page is {count}."
+        if not citation.pages and count > MAX_PAGES:
+            return f"The citation of {citation.source} names none of its {count} pages."
+        if len(citation.pages) > MAX_PAGES:
+            return f"The citation of {citation.source} spans more than {MAX_PAGES} pages."
+        return ""
+
+    def pages(self, citation: Citation) -> list[PageRef]:
+        """The pages that a citation of a source names."""
+        if citation.source in self.entries or self.problem(citation):
+            return []
+        numbers = citation.pages or range(1, self.library.source(citation.source).page_count + 1)
+        return [PageRef(citation.source, number) for number in numbers]
+
+    def follow(self, citations: Iterable[Citation], *, charts: bool = True) -> list[Citation]:
+        """These citations and, once each, all those behind them. `charts=False` stops at chart readings."""
+        found = list(dict.fromkeys(citations))
+        for citation in found:
+            entry = self.entries.get(citation.source)
+            if entry and (charts or not isinstance(entry, ChartReading)):
+                found += [c for c in dict.fromkeys(self._behind(entry)) if c not in found]
+        return found
+
+    def evidence(self, citations: Sequence[Citation]) -> list[Evidence]:
+        """A chart reading stands without its page, where the ticks of its axis would pass for values."""
+        followed = self.follow(citations, charts=False)
+        pages = dict.fromkeys(page for citation in followed for page in self.pages(citation))
+        entries = (Evidence(_entry_text(e), working=_working(e)) for e in self._entries_of(citations))
+        stated = [item for item in entries if item.text or item.working]
+        return [*stated, *(Evidence(self.library.text(*page), page) for page in pages)]
+
+    def check(
+        self, words: str, citations: Sequence[Citation], context: str = ""
+    ) -> tuple[Verdict, dict[PageRef, str]]:
+        """The verdict, and the supporting quote on each page that has one."""
+        if problem := next(filter(None, map(self.problem, citations)), ""):
+            return Verdict("missing", "", problem), {}
+        evidence = self.evidence(citations)
+        texts = [item.text for item in evidence]
+        entries = self._entries_of(citations)
+        results = [
+            Calculated(entry.value, bool(_PERCENTAGE.search(entry.formula)), entry.label)
+            for entry in entries
+            if isinstance(entry, Calculation)
+        ]
+        verdict, quotes = check_against(words, texts, context=context, known=results)
+        # Every page of a range has a best sentence, but most of those support nothing.
+        named = {PageRef(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
+        stated, wanted = [fact for fact in facts(words) if fact.kind != "year"], terms(words)
+
+        def backs(item: Evidence, quote: str) -> bool:
+            # The page is asked, since a quoted row lacks the heading that gives its scale.
+            if any(holds(item.text, fact) for fact in stated):
+                return True
+            # A found claim is better off with no quote than with one that shares a word or two by chance.
+            is_close = verdict.status != "found" or len(terms(quote) & wanted) >= min(len(wanted) / 3, 4)
+            return is_close and (item.page in named or quote == verdict.quote)
+
+        return verdict, {
+            item.page: quote
+            for item, quote in zip(evidence, quotes, strict=True)
+            if item.page and quote and backs(item, quote)
+        }
+
+    def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:
+        """Where a fact does occur. Pages near those cited, or that share most of `words`, come first."""
+        written = fact.text if isinstance(fact, Fact) else format_number(fact)
+        is_quotation = isinstance(fact, Fact) and fact.kind == "quotation"
+        # The last digit may be rounded, so only those before it must be printed.
+        digits = "" if is_quotation else re.sub(r"\D", "", written).strip("0")[:-1][:3]
+        printed = re.compile(r"\D?".join(digits))
+        wanted = terms(words)
+        ranked = []
+        for source in self.library.sources:
+            for number in range(1, source.page_count + 1):
+                text = self.library.text(source.id, number).casefold()
+                if printed.search(text):
+                    score = sum(term in text for term in wanted) + (1 + len(wanted)) * (
+                        written.casefold() in text
+                    )
+                    near = any(
+                        c.source == source.id and abs(n - number) <= _NEAR for c in cited for n in c.pages
+                    )
+                    label = self.library.label(source.id, number)
+                    as_printed = any(c.source == source.id and label in map(str, c.pages) for c in cited)
+                    ranked.append((-score * (1 + near + as_printed), PageRef(source.id, number)))
+        tried = [page for _, page in sorted(ranked)[:_PAGES_TRIED]]
+        places = [Citation(e.id) for e in self.entries.values() if _entry_holds(e, fact)]
+        places += [Citation(p.source, (p.number,)) for p in tried if holds(self.library.text(*p), fact)]
+        return places[:_PLACES_NAMED]
+
+    def _entries_of(self, citations: Sequence[Citation]) -> list[Entry]:
+        return [self.entries[c.source] for c in self.follow(citations) if c.source in self.entries]
+
+    @staticmethod
+    def _behind(entry: Entry) -> tuple[Citation, ...]:
+        if isinstance(entry, Calculation):
+            return tuple(given.citation for given in entry.inputs)
+        return entry.citations if isinstance(entry, Plot) else (Citation(entry.source, (entry.page,)),)
+
+
+def values_of(entry: Entry) -> list[float]:
+    """The numbers that citing this entry vouches for. A plot's are vouched for by its own citations."""
+    if isinstance(entry, Calculation):
+        return [entry.value, *(given.value for given in entry.inputs)]
+    if isinstance(entry, ChartReading):
+        return [value for points in entry.series.values() for _, value in points]
+    return []
+
+
+def plot_rows(plot: Plot) -> list[str]:
+    """Each category of a plot as a table row, so that it is checked as one."""
+    return [
+        table(
+            [
+                ["", *(f"{name} ({plot.unit})" if plot.unit else name for name in plot.series)],
+                [category, *(_cell(values.get(category)) for values in plot.series.values())],
+            ]
+        )
+        for category in plot.categories
+    ]
+
+
+def _cell(value: float | None, digits: int = 12) -> str:
+    return "" if value is None else format_number(value, digits)
+
+
+def _entry_holds(entry: Entry, fact: Fact | float) -> bool:
+    text = format_number(entry.value) if isinstance(entry, Calculation) else _entry_text(entry)
+    return bool(text) and holds(text, fact)
+
+
+def _working(entry: Entry) -> str:
+    if not isinstance(entry, Calculation):
+        return ""
+    inputs = ", ".join(f"{given.name} = {format_number(given.value, 8)}" for given in entry.inputs)
+    return f": {entry.formula} = {format_number(entry.value, 5)}, where {inputs}"
+
+
+def _entry_text(entry: Entry) -> str:
+    if isinstance(entry, Estimate):
+        return entry.answer
+    if isinstance(entry, Calculation):
+        return entry.label
+    if isinstance(entry, Plot):
+        return ""
+    # As a table, so that a value from another series or category is in the wrong column or row.
+    columns = {name: dict(points) for name, points in entry.series.items()}
+    categories = dict.fromkeys(x for points in columns.values() for x in points)
+    rows = [[x, *(_cell(points.get(x), 6) for points in columns.values())] for x in categories]
+    return f"{entry.words}\n\n" + table([["", *columns], *rows])

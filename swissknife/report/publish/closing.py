@@ -1,0 +1,97 @@
+"""What follows a report's last section: its sources, and how it was made."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from swissknife.library.source import Source
+from swissknife.report import phrases
+from swissknife.report.draft.citations import name_pages
+from swissknife.report.markdown import escape
+from swissknife.report.phrases import Headings, count
+from swissknife.report.publish.notes import link
+from swissknife.report.review.claims import Claim
+from swissknife.text.cutting import shorten
+
+if TYPE_CHECKING:
+    from swissknife.library.library import Library
+
+_MOST_NAMED = 15
+# A report is sent to other people, and folder names are none of their business.
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(?:[A-Za-z]:|~|\\)?[/\\](?:(?:[^\s/\\:.]+ ){0,3}[^\s/\\:]+[/\\]+)+")
+
+
+@dataclass(frozen=True)
+class About:
+    question: str = ""
+    model: str | None = None
+    cut_short: str | None = None
+    notes: tuple[str, ...] = ()
+
+
+def shareable(message: str) -> str:
+    return escape(_FOLDERS.sub("", message))
+
+
+def source_list(library: "Library", cited: Collection[str], headings: Headings) -> str:
+    entries = [f"- {_entry(source)}" for source in library.sources if source.id in cited]
+    return f"## {headings.sources}\n\n" + "\n".join(entries) if entries else ""
+
+
+def _entry(source: Source) -> str:
+    where = link(escape(source.url), source.url) if source.url else escape(source.name)
+    # A PDF records when the file was made, which can be years after publication.
+    date = phrases.FILE_DATE.format(date=source.date) if source.date and source.kind == "pdf" else source.date
+    details = [escape(shorten(text, 200)).rstrip(".") for text in (source.author, date) if text]
+    title = escape(shorten(source.title, 250)).rstrip(".")
+    stop = "" if title.endswith(("?", "!", "…")) else "."
+    read = f" {phrases.READ_ON.format(date=source.read_on)}" if source.read_on else ""
+    return f"*{title}*{stop} " + ". ".join([*details, where]) + f".{read}"
+
+
+def closing_section(
+    library: "Library",
+    cited: Collection[str],
+    claims: Sequence[Claim] | None,
+    about: About,
+    headings: Headings,
+) -> str:
+    sources = library.sources
+    pages = sum(source.page_count for source in sources)
+    read = phrases.READ_COUNTS.format(sources=count(len(sources), "source"), pages=count(pages, "page"))
+    unread = [failure.cause for failure in library.failures]
+    unread += [f"{s.name}, {shorten(name_pages(s.unread_pages), 100)}." for s in sources if s.unread_pages]
+    lines = {
+        phrases.QUESTION: escape(shorten(about.question, 1000)),
+        phrases.MODEL: escape(about.model or ""),
+        phrases.READ: read,
+        phrases.UNCITED_SOURCES: _some(
+            [escape(shorten(s.title if s.url else s.name, 100)) for s in sources if s.id not in cited], "; "
+        ),
+        phrases.UNREAD: _some([shareable(shorten(cause, 300)) for cause in unread], " "),
+        phrases.CHECK: phrases.CHECK_OFF if claims is None else _counts(claims),
+    }
+    items = [f"**{name}:** {text}" for name, text in lines.items() if text]
+    items += map(shareable, dict.fromkeys(filter(None, about.notes)))
+    return f"## {headings.about}\n\n" + "\n".join(f"- {item}" for item in items)
+
+
+def _some(items: list[str], separator: str) -> str:
+    more = [phrases.MORE.format(count=len(items) - _MOST_NAMED)] if len(items) > _MOST_NAMED else []
+    return separator.join(items[:_MOST_NAMED] + more)
+
+
+def _counts(claims: Sequence[Claim]) -> str:
+    statuses = Counter(claim.verdict.status for claim in claims)
+    cleared = sum(claim.cleared for claim in claims)
+    sentences = [
+        phrases.CHECK_COUNTS.format(
+            claims=count(len(claims), "claim"), **{s: statuses[s] for s in ("found", "weak", "missing")}
+        ),
+        phrases.CHECK_CLEARED.format(cleared=cleared) if cleared else "",
+        phrases.CHECK_MARKED if statuses["found"] < len(claims) else "",
+        phrases.CHECK_MEANING,
+    ]
+    return " ".join(filter(None, sentences))

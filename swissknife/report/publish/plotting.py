@@ -1,0 +1,109 @@
+"""Drawing a plot from the ledger."""
+
+import textwrap
+from io import BytesIO
+from typing import Any
+
+from swissknife.report.ledger.entries import Plot, format_number
+from swissknife.report.markdown.text import printable
+from swissknife.text.cutting import shorten
+
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#C9B800")
+_MARKERS = "osD^vP*X"
+_BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
+_WIDTH = 6.5  # inches
+_LABEL_ROOM = 80  # characters that fit side by side under the axis
+_MOST_PRINTED = 16  # values printed on upright bars or on lines
+
+
+def draw(plot: Plot) -> bytes:
+    """A PNG. No pyplot and no rcParams, so it is safe in threads and leaves a notebook's style alone."""
+    from matplotlib.figure import Figure
+    from matplotlib.text import Text
+
+    categories = [_words(category, 60) for category in plot.categories]
+    longest = max(map(len, categories))
+    sideways = plot.kind == "bar" and len(categories) * (longest + 2) > 1.5 * _LABEL_ROOM
+    height = min(8.5, 1.4 + 0.25 * len(categories) * len(plot.series)) if sideways else 3.4
+    figure = Figure(figsize=(_WIDTH, height), layout="constrained")
+    axes = figure.add_subplot()
+    drawn = [_draw_series(axes, plot, index, sideways) for index in range(len(plot.series))]
+
+    category_axis, value_axis = (axes.yaxis, axes.xaxis) if sideways else (axes.xaxis, axes.yaxis)
+    step = 1 if plot.kind == "bar" else -(-len(categories) * (min(longest, 12) + 2) // _LABEL_ROOM)
+    room = 30 if sideways else max(6, _LABEL_ROOM * step // len(categories) - 2)
+    category_axis.set_ticks(
+        range(0, len(categories), step), [textwrap.fill(c, room) for c in categories[::step]]
+    )
+    value_axis.set_major_formatter(lambda value, _: format_number(round(value, 12), 8))
+    value_axis.set_label_text(_words(plot.unit, 50), fontsize=9)
+    value_axis.grid(color="#E3E3E3", linewidth=0.7)
+    if sideways:
+        axes.invert_yaxis()
+    (axes.set_xmargin if sideways else axes.set_ymargin)(0.12)
+    axes.set_axisbelow(True)
+    axes.tick_params(length=0, labelsize=9)
+    axes.spines[["top", "right", "bottom" if sideways else "left"]].set_visible(False)
+    figure.suptitle(textwrap.fill(_words(plot.title, 160), 70), x=0.01, ha="left", fontsize=11, weight="bold")
+    if len(drawn) > 1:
+        names = [_words(name, 40) for name in plot.series]
+        columns = max(1, _LABEL_ROOM // (max(map(len, names)) + 8))
+        figure.legend(drawn, names, loc="outside lower center", ncols=columns, frameon=False, fontsize=9)
+
+    families = _fonts_for("".join([plot.title, plot.unit, *plot.series, *categories]))
+    for text in figure.findobj(Text):
+        text.set(parse_math=False, usetex=False, fontfamily=families)
+    figure.savefig(png := BytesIO(), format="png", dpi=200)
+    return png.getvalue()
+
+
+def _words(text: str, limit: int) -> str:
+    return shorten(printable(text), limit)
+
+
+def _draw_series(axes: Any, plot: Plot, index: int, sideways: bool) -> Any:
+    values = list(plot.series.values())[index]
+    places = [place for place, category in enumerate(plot.categories) if category in values]
+    heights = [values[plot.categories[place]] for place in places]
+    labels = [format_number(height, 3) for height in heights]
+    is_roomy = len(plot.categories) * len(plot.series) <= _MOST_PRINTED * (2 if sideways else 1)
+    if plot.kind == "line":
+        (line,) = axes.plot(places, heights, color=_COLOURS[index], marker=_MARKERS[index], markersize=4)
+        for place, height, label in zip(places, heights, labels, strict=True) if is_roomy else ():
+            axes.annotate(
+                label,
+                (place, height),
+                (0, 5),
+                textcoords="offset points",
+                ha="center",
+                fontsize=8,
+                bbox=_BACKING,
+            )
+        return line
+    width = 0.7 / len(plot.series)
+    centres = [place - 0.35 + width * (index + 0.5) for place in places]
+    bars = (axes.barh if sideways else axes.bar)(centres, heights, width, color=_COLOURS[index])
+    if is_roomy:
+        axes.bar_label(bars, labels, padding=2, fontsize=8)
+    return bars
+
+
+def _fonts_for(text: str) -> list[str]:
+    """Matplotlib's own font, then installed ones that have the letters it lacks."""
+    from matplotlib import font_manager
+
+    families: list[str] = []
+    lacking = {ord(letter) for letter in text if letter.isalnum()}
+    fonts = [font for font in font_manager.fontManager.ttflist if not font.name.startswith("Last Resort")]
+    for font in sorted(
+        fonts, key=lambda font: (font.name != "DejaVu Sans", font.style != "normal", font.name)
+    ):
+        if not lacking:
+            break
+        if font.name not in families and (
+            covered := lacking & font_manager.get_font(font.fname).get_charmap().keys()
+        ):
+            families.append(font.name)
+            lacking -= covered
+    return families or ["DejaVu Sans"]

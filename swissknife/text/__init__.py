@@ -1,0 +1,1 @@
+"""Words, sentences, language, numbers, tables and pages: each defined once, for every other part."""
