@@ -1,4 +1,4 @@
-"""Checks a claim against the text that it cites, with no model. docs/reference/check-rules.md gives the rules."""
+"""Checks a claim against its source, with no model. The rules are in docs/reference/check-rules.md."""
 
 from swissknife.report.check.calculated import Calculated
 from swissknife.report.check.claim import Fact, facts, numbers_in
