@@ -58,7 +58,10 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
         names = texts(figures)
         if len(names) > _MOST_FIGURES:
             raise UsageError(f"Give at most {_MOST_FIGURES} figures at a time.")
-        looks = in_parallel(lambda name: _look(workspace, vision, name, str(question or "")), names)
+        with in_parallel(
+            lambda name: _look(workspace, vision, name, str(question or "")), names, len(names)
+        ) as seen:
+            looks = list(seen)
         # Recorded one by one, so that their numbers in the ledger follow the order asked.
         return [{"figure": name} | _record(workspace, look) for name, look in zip(names, looks, strict=True)]
 

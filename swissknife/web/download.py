@@ -9,7 +9,8 @@ from urllib.parse import unquote, urlsplit
 
 from swissknife.errors import WebError
 from swissknife.settings import Settings
-from swissknife.web.failures import RefusedError, RequestError, UnreachableError
+from swissknife.threads import with_retries
+from swissknife.web.failures import RefusedError, RequestError
 from swissknife.web.pacing import Deadline, Pace
 from swissknife.web.urls import host_of, is_web_address, without_login
 
@@ -99,30 +100,31 @@ class Downloader:
 
         def attempt() -> "Reply":
             with pace.turn(deadline):
-                return send(client, request, self._settings.fetch_megabytes)
+                reply = send(client, request, self._settings.fetch_megabytes)
+            if reply.redirect is None and not 200 <= reply.status < 300:
+                raise _failure(reply)
+            return reply
 
-        for wait in RETRY_WAITS:
-            try:
-                reply = attempt()
-            except RequestError as error:
-                if isinstance(error, RefusedError | UnreachableError) or not deadline.allows(wait):
-                    raise
-            else:
-                wait = max(wait, reply.retry_after)
-                if not reply.may_pass or not deadline.allows(wait):
-                    return reply
-            pace.pause(wait)
-        return attempt()
+        def wait(error: RequestError, pause: float) -> None:
+            seconds = max(pause, error.retry_after)
+            if not error.may_pass or not deadline.allows(seconds):
+                raise error
+            pace.pause(seconds)
+
+        return with_retries(attempt, RequestError, RETRY_WAITS, wait)
 
     def _is_trusted(self, host: str) -> bool:
         with self._lock:
             return bool(host) and host in self._trusted
 
 
+def _failure(reply: "Reply") -> RequestError:
+    unknown = f"the server answered HTTP {reply.status}. Try again later, or use another source."
+    cause = _CAUSES.get(reply.status, unknown)
+    return RequestError(cause, reply.retry_after) if reply.may_pass else RefusedError(cause)
+
+
 def _accept(url: str, reply: "Reply") -> Download:
-    if not 200 <= reply.status < 300:
-        unknown = f"the server answered HTTP {reply.status}. Try again later, or use another source."
-        raise RefusedError(_CAUSES.get(reply.status, unknown))
     headers = Message()
     for name in ("content-type", "content-disposition"):
         headers[name] = reply.headers.get(name, "")

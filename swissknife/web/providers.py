@@ -36,18 +36,16 @@ class Query:
         return f"{self.text} ({sites})" if len(self.domains) > 1 else f"{self.text} {sites}".strip()
 
 
-class BusyError(RequestError):
-    def __init__(self, cause: str, retry_after: float) -> None:
-        super().__init__(cause)
-        self.retry_after = retry_after
-
-
 class BlockedError(RequestError):
     """Asking again soon would only prolong it."""
+
+    may_pass = False
 
 
 class QueryError(RequestError):
     """This query failed, but the provider may well answer others."""
+
+    may_pass = False
 
 
 def serper(url: str, key: SecretStr, query: Query, deadline: Deadline) -> Rows:
@@ -163,7 +161,7 @@ class _Service:
         if reply.status in (400, 413, 422):
             raise QueryError(f"it rejected the query ({status}). Reword it.")
         if reply.may_pass:
-            raise BusyError(f"it is busy or rate-limited ({status}). Try again later.", reply.retry_after)
+            raise RequestError(f"it is busy or rate-limited ({status}). Try again later.", reply.retry_after)
         raise RefusedError(f"it answered {status}. Check its address.")
 
 

@@ -5,7 +5,6 @@ import re
 import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, zip_longest
@@ -14,10 +13,11 @@ from typing import Any, get_args
 from swissknife.errors import SearchUnavailableError, UsageError
 from swissknife.events import Event, Listener, ignore
 from swissknife.settings import Recency, Settings
+from swissknife.threads import in_parallel, with_retries
 from swissknife.web import providers
 from swissknife.web.failures import RefusedError, RequestError, UnreachableError
 from swissknife.web.pacing import Deadline, Pace
-from swissknife.web.providers import BlockedError, BusyError, Query, QueryError, Rows, SearchFunction
+from swissknife.web.providers import Query, QueryError, Rows, SearchFunction
 from swissknife.web.urls import canonical, host_of, is_web_address, within
 
 __all__ = ["Result", "SearchFunction", "WebSearch"]
@@ -71,17 +71,12 @@ class _Provider:
                 self._refuse_if_resting()
                 return self._ask(query, Deadline(QUERY_SECONDS))
 
-        for wait in RETRY_WAITS:
-            try:
-                return attempt()
-            except (QueryError, RefusedError, UnreachableError, BlockedError):
-                raise
-            except RequestError as error:
-                wait = max(wait, error.retry_after if isinstance(error, BusyError) else 0)
-                if wait > LONGEST_WAIT:
-                    raise
-                self._pace.pause(wait)
-        return attempt()
+        def wait(error: RequestError, pause: float) -> None:
+            if not error.may_pass or error.retry_after > LONGEST_WAIT:
+                raise error
+            self._pace.pause(max(pause, error.retry_after))
+
+        return with_retries(attempt, RequestError, RETRY_WAITS, wait)
 
     def _refuse_if_resting(self) -> None:
         with self._lock:
@@ -133,8 +128,8 @@ class WebSearch:
         asked = [
             Query(text, max_results, recency, allowed, self._region) for text in dict.fromkeys(texts) if text
         ]
-        with ThreadPoolExecutor(AT_ONCE) as pool:
-            answers = list(pool.map(self._answer, asked))
+        with in_parallel(self._answer, asked, AT_ONCE) as answered:
+            answers = list(answered)
         found = [answer for answer in answers if isinstance(answer, list)]
         failures = [answer for answer in answers if isinstance(answer, str)]
         if failures and not any(found):
