@@ -1,6 +1,9 @@
 """What every reader returns, and the limits that they share."""
 
 from dataclasses import dataclass, field
+from typing import Self
+
+from swissknife.text.page import Page
 
 MAX_MEGABYTES = 500
 MAX_TEXT_MEGABYTES = 50  # of text, CSV or HTML: more than fits on the most pages
@@ -11,12 +14,20 @@ MAX_MEGAPIXELS = 150
 
 @dataclass
 class RoughPage:
+    """A page as it is first read: its characters are right, but its tables may be loose lines."""
+
     text: str
     label: str = ""  # the page number that the document itself gives it
     links: list[str] = field(default_factory=list)
     needs_ocr: bool = False
     scanned: str = ""  # the end of `text`, as far as OCR read it
     unread: bool = False
+    left_out: list[str] = field(default_factory=list)  # such as "text under a black box"
+    faithful: Page | None = None  # where this is None, the library has it made when first needed
+
+    @classmethod
+    def of(cls, page: Page) -> Self:
+        return cls(Page(tuple(page.evidence)).markdown(), faithful=page)
 
 
 @dataclass

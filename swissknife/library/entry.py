@@ -1,22 +1,26 @@
 """One content as the library holds it: its original, its pages and its folder in the cache."""
 
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
 
 from swissknife.documents.document import Document
 from swissknife.documents.pdf.images import image_to_pdf
-from swissknife.documents.pdf.layout import page_markdown, scan_markdown
+from swissknife.documents.pdf.layout import faithful_page
 from swissknife.documents.pdf.opening import Pdf, with_pdf
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
 from swissknife.library import workers
 from swissknife.library.cache import make
 from swissknife.library.original import Original
+from swissknife.text.markup import read_markdown
+from swissknife.text.page import Page
 
 T = TypeVar("T")
 
@@ -27,17 +31,20 @@ class Entry:
     folder: Path
     password: str | None = field(default=None, repr=False)
     document: Document = field(default_factory=lambda: Document(0, []), repr=False)
+    _turns: dict[int, Lock] = field(default_factory=dict, repr=False)
 
-    def recall(self, name: str) -> Any:
+    def recall(self, name: str, kind: type[T]) -> T | None:
         """A cached value, or None if it is absent or damaged."""
         try:
-            return json.loads((self.folder / f"{name}.json").read_bytes())
+            value: T = _codec(kind).validate_json((self.folder / f"{name}.json").read_bytes())
         except (OSError, ValueError):
             return None
+        return value
 
     def remember(self, name: str, value: object) -> None:
-        with suppress(OSError):  # a full disk costs the next run time, not this run its work
-            write_atomically(make(self.folder) / f"{name}.json", json.dumps(value, default=vars))
+        with suppress(OSError, ValueError):  # a full disk costs the next run time, not this run its work
+            stored = _codec(type(value)).dump_json(value, exclude_defaults=True)
+            write_atomically(make(self.folder) / f"{name}.json", stored)
 
     def pdf(self, stop: Event | None = None) -> Pdf:
         original = self.original
@@ -64,13 +71,17 @@ class Entry:
         self.original.verify()
         return result
 
-    def markdown(self, number: int, stop: Event | None = None) -> str:
-        """The page laid out, followed by what OCR read on it. Pageless text is Markdown already."""
-        page = self.document.pages[number - 1]
-        if self.original.format not in ("pdf", "image"):
-            return page.text
-        layout = self.recall(f"markdown-{number}") if page.text != page.scanned else ""
-        if not isinstance(layout, str):
-            layout = self.run(page_markdown, number - 1, stop=stop, quick=True)
-            self.remember(f"markdown-{number}", layout)
-        return "\n\n".join(filter(None, [layout, scan_markdown(page.scanned)]))
+    def page(self, number: int, stop: Event | None = None) -> Page:
+        """The faithful page, made once however many threads ask."""
+        rough = self.document.pages[number - 1]
+        with self._turns.setdefault(number, Lock()):
+            if rough.faithful is None and self.original.format not in ("pdf", "image"):
+                rough.faithful = read_markdown(rough.text)
+            rough.faithful = rough.faithful or self.recall(f"page-{number}", Page)
+            if rough.faithful is None:
+                rough.faithful = self.run(faithful_page, number - 1, rough, stop=stop, quick=True)
+                self.remember(f"page-{number}", rough.faithful)
+            return rough.faithful
+
+
+_codec: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)

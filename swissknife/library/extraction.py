@@ -100,9 +100,9 @@ class Extraction:
         pages = entry.document.pages
         waiting = []
         for index in [index for index, page in enumerate(pages) if page.needs_ocr]:
-            try:
-                _merge(pages[index], RoughPage(**entry.recall(f"ocr-{index + 1}")))
-            except TypeError:
+            if scanned := entry.recall(f"ocr-{index + 1}", RoughPage):
+                _merge(pages[index], scanned)
+            else:
                 waiting.append(index)
         name = entry.original.name
 
@@ -136,12 +136,9 @@ class Extraction:
 
 
 def _recall_document(entry: Entry) -> bool:
-    stored = entry.recall("document")
-    try:
-        entry.document = Document(**{**stored, "pages": [RoughPage(**page) for page in stored["pages"]]})
-    except (TypeError, KeyError):
-        return False
-    return True
+    stored = entry.recall("document", Document)
+    entry.document = stored or entry.document
+    return stored is not None
 
 
 def _merge(page: RoughPage, scanned: RoughPage) -> None:

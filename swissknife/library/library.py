@@ -21,8 +21,7 @@ from swissknife.library.original import Original
 from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
 from swissknife.settings import Settings, load_settings
-from swissknife.text.markup import read_markdown
-from swissknife.text.page import Page
+from swissknife.text.page import Block, Page
 from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
@@ -121,35 +120,23 @@ class Library:
         return self._shelf.page(id, page).label
 
     def page(self, id: str, page: int) -> Page:
-        """The faithful page, made when first needed."""
-        self._shelf.page(id, page)
-        return read_markdown(self._shelf.get(id)[1].markdown(page))
+        """The faithful page, made when first needed, under our notices about it."""
+        return self._page(id, page, None)
+
+    def pages(self, id: str, numbers: Iterable[int]) -> list[Page]:
+        """Several faithful pages, made side by side."""
+        stop = threading.Event()
+        with workers.in_parallel(
+            lambda n: self._page(id, n, stop), list(numbers), workers.COUNT, stop
+        ) as made:
+            return list(made)
 
     def read(self, id: str, page: int) -> str:
         """A page as Markdown, with its tables."""
-        return self.read_many(id, [page])[0]
+        return self.page(id, page).markdown()
 
     def read_many(self, id: str, pages: Iterable[int]) -> list[str]:
-        _, entry = self._shelf.get(id)
-        numbers = list(pages)
-        for number in numbers:
-            self._shelf.page(id, number)
-        stop = threading.Event()
-
-        def read(number: int) -> str:
-            page = entry.document.pages[number - 1]
-            try:
-                markdown = entry.markdown(number, stop)
-            except SourceError as error:
-                self._on_event(Event("notice", f"Page {number} is shown as plain text. {error}"))
-                markdown = page.text
-            label = f"[Printed page {page.label}]" if page.label else ""
-            blank = "[This page has no text: it is blank or a picture.]" if not markdown else ""
-            remark = "[This page could not be read in full.]" if page.unread else blank
-            return "\n\n".join(filter(None, [label, remark, markdown]))
-
-        with workers.in_parallel(read, numbers, workers.COUNT, stop) as results:
-            return list(results)
+        return [page.markdown() for page in self.pages(id, pages)]
 
     def prepare_to_read(self) -> None:
         """Has the workers load the layout model in the background, if any source will need it."""
@@ -207,6 +194,21 @@ class Library:
         from swissknife.library.gallery import Gallery
 
         return Gallery(self)
+
+    def _page(self, id: str, number: int, stop: threading.Event | None) -> Page:
+        rough = self._shelf.page(id, number)
+        try:
+            page = self._shelf.get(id)[1].page(number, stop)
+        except SourceError as error:
+            self._on_event(Event("notice", f"Page {number} is shown as plain text. {error}"))
+            page = rough.faithful = Page(tuple(Block("paragraph", t) for t in rough.text.split("\n\n") if t))
+        notices = [f"Printed page {rough.label}"] if rough.label else []
+        notices += [f"Left out: {what}." for what in rough.left_out]
+        if rough.unread:
+            notices.append("This page could not be read in full.")
+        elif not page.blocks:
+            notices.append("This page has no text: it is blank or a picture.")
+        return Page((*(Block("notice", notice) for notice in notices), *page.blocks))
 
     def _load(
         self,

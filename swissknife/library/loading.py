@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
@@ -49,8 +50,7 @@ class Loader:
             if content not in self._by_content:
                 self._by_content[content] = extraction.load(original, password)
             # The same content may have come under two names; which one counts is not for a race to decide.
-            held = self._by_content[content]
-            return Entry(original, held.folder, held.password, held.document)
+            return replace(self._by_content[content], original=original)
 
     def addresses(self) -> dict[str, list[str]]:
         """The addresses that have led to each content hash."""

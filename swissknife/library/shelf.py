@@ -73,14 +73,20 @@ class Shelf:
             self._held[source.id] = source, entry
             self._by_hash[source.sha256] = source
             self.index.add(source, [page.text for page in entry.document.pages])
+        self._announce_gaps(source, entry.document.pages)
+        return source
+
+    def _announce_gaps(self, source: Source, pages: list[RoughPage]) -> None:
+        if left_out := dict.fromkeys(what for page in pages for what in page.left_out):
+            where = ", ".join(str(number) for number, page in enumerate(pages, 1) if page.left_out)
+            self._on_event(Event("notice", f"Left out of {source.name} (p. {where}): {'; '.join(left_out)}."))
         if source.unread_pages:
             numbers = ", ".join(map(str, source.unread_pages))
             self._on_event(Event("notice", f"{source.name} has pages that could not be read: {numbers}."))
-        elif not any(page.text for page in entry.document.pages):
+        elif not any(page.text for page in pages):
             self._on_event(
                 Event("notice", f"No text was found in {source.name}: it is blank or only pictures.")
             )
-        return source
 
     def _again(self, source: Source, entry: Entry) -> Source:
         """The source that has this content, pointed at the new copy if its own is gone or changed."""

@@ -57,7 +57,7 @@ def test_downloads_become_sources_with_ids_in_the_order_asked(site, tmp_path):
     assert [source.id for source in sources] == ["report", "report-2", "memo", "data"]
     assert library.text("report", 1) == "Slow findings"
     assert sources[2].title == "Staff memo"
-    assert "| 2023 | 12 |" in library.read("data", 1)
+    assert "|2023|12|" in library.read("data", 1)
     assert "404" in gone.cause
 
 

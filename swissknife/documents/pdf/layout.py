@@ -9,7 +9,10 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from swissknife.documents.characters import clean
+from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
+from swissknife.text.markup import read_markdown
+from swissknife.text.page import Page
 
 if TYPE_CHECKING:
     import pymupdf
@@ -18,6 +21,12 @@ _MARKUP = re.compile(r"</?(?:u|mark|sup|sub)>|[*_`~]")
 _NOISE = re.compile(r"</?(?:u|mark)>|<!-- (?:Start|End) of picture text -->")
 _WORD = re.compile(r"[^\W_]+")
 _DISTINCTIVE = 8  # letters: a shorter line can turn up inside other words by chance
+
+
+def faithful_page(document: pymupdf.Document, index: int, rough: RoughPage) -> Page:
+    """The page laid out, followed by what OCR read on it."""
+    laid_out = page_markdown(document, index) if rough.text != rough.scanned else ""
+    return read_markdown(f"{laid_out}\n\n{scan_markdown(rough.scanned)}")
 
 
 def page_markdown(document: pymupdf.Document, index: int) -> str:
