@@ -12,8 +12,9 @@ from swissknife.library.source import Failure, Source
 from swissknife.models.client import Client
 from swissknife.models.messages import Message
 from swissknife.models.vision import Vision
+from swissknife.report.draft.edits import edited
 from swissknife.report.ledger import Ledger
-from swissknife.report.review import Reviewer
+from swissknife.report.review import Review, Reviewer
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
 
@@ -63,17 +64,19 @@ class Workspace:
             self.library.save(self._folder)
             self.ledger.save(self._folder)
 
+    def write_draft(self, text: str) -> None:
+        self.draft = text
+
     def edit_draft(self, edits: Mapping[str, str]) -> list[str]:
-        """Replaces each old text by its new one, and returns those that the draft does not have."""
+        """Replaces each old text by its new one, and says why any edit was refused."""
         if not self.draft:
             raise UsageError("There is no draft to edit. Call write_report(markdown) first.")
-        absent = []
-        for old, new in edits.items():
-            if not old or old not in self.draft:
-                absent.append(old)
-            else:
-                self.draft = self.draft.replace(old, new)
-        return absent
+        text, refusals = edited(self.draft, edits)
+        self.write_draft(text)
+        return refusals
+
+    def review(self) -> Review:
+        return self.reviewer.review(self.draft)
 
     def fetch(self, urls: list[str]) -> list[Source | Failure]:
         """One result for each address, in order."""

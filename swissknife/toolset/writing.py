@@ -8,7 +8,6 @@ from smolagents import Tool, tool
 from swissknife.errors import UsageError
 from swissknife.report.review import Review
 from swissknife.toolset.slips import texts, unwrapped
-from swissknife.toolset.views import clip
 from swissknife.toolset.workspace import Workspace
 
 # Given the draft's review (None when unchecked) and whether it replaced the last draft whole, does what else
@@ -71,17 +70,17 @@ def report_tool(workspace: Workspace, check: bool = True, on_draft: OnDraft | No
 
         Args:
             markdown: The whole report.
-            edits: Or, to fix the saved report: {"old text": "new text"}.
+            edits: Or, to fix the saved report: {"old text": "new text"}. Each old text must occur once.
         """
         if not isinstance(markdown, str | None):
             markdown, edits = None, markdown
         if not (markdown and markdown.strip()) and not edits:
             raise UsageError("Give the report as markdown, or edits={old: new}.")
-        workspace.draft = unwrapped(markdown or "") or workspace.draft
-        absent = workspace.edit_draft(_replacements(edits)) if edits else []
-        review = workspace.reviewer.review(workspace.draft) if check else None
-        problems = [f"The draft does not have this text to replace: {clip(old, 100)}" for old in absent]
-        problems += [review.feedback()] if review and review.feedback() else []
+        if text := unwrapped(markdown or ""):
+            workspace.write_draft(text)
+        problems = workspace.edit_draft(_replacements(edits)) if edits else []
+        review = workspace.review() if check else None
+        problems += [review.feedback()] if review and review.flagged else []
         more = on_draft(review, bool(markdown)) if on_draft else {}
         return {"ok": not problems, "problems": "\n".join(problems)} | more
 
