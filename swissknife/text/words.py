@@ -16,6 +16,7 @@ we were what when where whether which while who whom whose why will with within 
 """
 STOP_WORDS = frozenset(_STOP_WORDS.split())
 
+_STEMMED = ("de", "es", "fr", "id", "it", "nl", "pt", "sv", "tr")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: each character is a word, and neighbours count as a phrase.
 _UNSPACED = re.compile(
@@ -47,6 +48,10 @@ def _fold_character(character: str) -> str:
         return str(unicodedata.digit(character))
     if category[0] not in "LM" and not "\u2f00" <= character <= "\u2fd5":  # radicals stand in for Han in PDFs
         return " "
+    if unicodedata.decomposition(character).startswith("<super>"):  # a footnote's letter
+        return " "
+    if character in "йЙ":  # a letter of its own, which Russian endings need
+        return "й"
     bare = "".join(c for c in unicodedata.normalize("NFKD", character) if not unicodedata.combining(c))
     folded = unicodedata.normalize("NFC", bare).casefold().translate(_LOOKALIKES)
     return f" {folded} " if _UNSPACED.match(folded) else folded
@@ -74,12 +79,12 @@ def content_words(text: str) -> list[str]:
     return [word for word in words(text) if word not in STOP_WORDS]
 
 
-def stems(written: list[str]) -> list[str]:
+def stems(written: list[str], language: str = "en") -> list[str]:
+    """`language` decides for words in Latin script, and other scripts speak for themselves."""
     # A stemmer must not be shared between threads, and costs nothing to make.
-    english, arabic = Stemmer.Stemmer("english", 0), Stemmer.Stemmer("arabic", 0)
-    return [
-        arabic.stemWord(_ARABIC_ARTICLE.sub("", word))
-        if "\u0621" <= word < "\u064b"
-        else english.stemWord(word)
-        for word in written
-    ]
+    found: list[str] = Stemmer.Stemmer(language if language in _STEMMED else "en", 0).stemWords(written)
+    for index, word in enumerate(written):
+        if "\u0370" <= word < "\u064b":
+            other = "el" if word < "\u0400" else "ru" if word < "\u0621" else "ar"
+            found[index] = Stemmer.Stemmer(other, 0).stemWord(_ARABIC_ARTICLE.sub("", word))
+    return found

@@ -210,3 +210,10 @@ def test_no_text_breaks_a_query_or_a_page():
         for passage in index.search(noise(), 5):
             assert 0 < len(passage.text) <= 1000
         assert 3 in pages_for(index, f"zeppelin {noise()}")
+
+
+@pytest.mark.parametrize("query", ["Haus", "Häusern"])
+def test_a_word_is_stemmed_in_the_language_of_each_document(query):
+    index = index_of("Der Hafen ist alt und die Fähre auch.", "Die Häuser sind neu.")
+    index.add(source("english"), FILLER)
+    assert [passage.text for passage in index.search(query, 8)] == ["Die Häuser sind neu."]

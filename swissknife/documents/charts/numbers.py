@@ -6,6 +6,9 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from swissknife.text.number_words import scale_of
+from swissknife.text.numbers import read_digits
+
 PLAIN = str.maketrans("−–‐‑⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺’", "----0123456789-+'")
 NUMBER = re.compile(
     r"(?P<sign>[-+]?)(?P<currency>[A-Z]{0,2}[$€£¥₹]|USD|EUR|GBP|CHF)? ?(?P<late_sign>-?)"
@@ -16,12 +19,16 @@ POWER = re.compile(
     r"(?P<sign>[-−]?)(?:(?P<factor>\d+(?:\.\d+)?)?[×x·])?(?P<base>10|2)(?P<power>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
 )
 MULTIPLIER = re.compile(r"(?:1e(?P<power>-?\d{1,2}))?(?P<offset>[-+]\d+(?:\.\d+)?(?:e-?\d{1,2})?)?")
-MAGNITUDES = {
-    **dict.fromkeys(["k", "K", "thousand"], 3),
-    **dict.fromkeys(["M", "MM", "mn", "mln", "Mio", "mil", "million"], 6),
-    **dict.fromkeys(["B", "G", "b", "bn", "Bn", "bln", "billion"], 9),
-    **dict.fromkeys(["T", "tn", "trillion"], 12),
-}
+LETTERS = {
+    "k": 3,
+    "K": 3,
+    "M": 6,
+    "MM": 6,
+    "B": 9,
+    "G": 9,
+    "b": 9,
+    "T": 12,
+}  # on an axis, even with no currency
 DATES = (
     "%Y-%m-%d",
     "%Y-%m",
@@ -55,18 +62,18 @@ def parse(text: str, point: str = ".") -> Number | None:
     match = NUMBER.fullmatch((text[1:-1] if bracketed else text).translate(PLAIN))
     if not match:
         return None
-    whole, mark, fraction = match["digits"].partition(point)
-    if not re.fullmatch(r"0?|[1-9]\d*|[1-9]\d{0,2}(\D\d{3})+", whole) or (mark and not fraction.isdecimal()):
+    reading = read_digits(re.sub(r"\s", " ", match["digits"]), point)
+    if not reading or re.match(r"0\d|.*\D$", match["digits"]):  # 007 is a code, and "1." an item
         return None
     unit = match["unit"].strip().removesuffix("€").removesuffix("$").strip()
-    magnitude = 6 if unit == "m" and match["currency"] else MAGNITUDES.get(unit, 0)
+    magnitude = 6 if unit == "m" and match["currency"] else LETTERS.get(unit) or scale_of(unit)
     if match["unit"] == " K" and not match["currency"]:  # kelvin
         magnitude = 0
-    step = Decimal(10) ** (magnitude + int(match["exponent"] or 0) - len(fraction))
-    sign = -1 if bracketed or "-" in match["sign"] + match["late_sign"] else 1
-    return Number(
-        float(sign * int(re.sub(r"\D", "", whole) + fraction) * step), float(step), "" if magnitude else unit
+    value, step = (
+        float(f"{part * 10.0 ** (magnitude + int(match['exponent'] or 0)):.15g}") for part in reading
     )
+    sign = -1 if bracketed or "-" in match["sign"] + match["late_sign"] else 1
+    return Number(sign * value, step, "" if magnitude else unit)
 
 
 def is_number(text: str) -> bool:

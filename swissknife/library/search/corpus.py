@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from swissknife.library.source import Heading
+from swissknife.text.language import language
 from swissknife.text.words import LINE_END, STOP_WORDS, stems, words_and_line_ends
 
 Integers = NDArray[np.integer]
@@ -25,12 +26,24 @@ class Vocabulary:
 
     def __init__(self) -> None:
         self._terms: dict[str, int] = {}
+        self._languages = frozenset(["en"])
+        self._not_english: dict[str, int] = {}  # by spelling
 
-    def learn(self, written: list[str]) -> list[int]:
-        return [self._terms.setdefault(stem, len(self._terms)) for stem in stems(written)]
+    def learn(self, written: list[str], language: str = "en") -> list[int]:
+        terms = [self._terms.setdefault(stem, len(self._terms)) for stem in stems(written, language)]
+        if language != "en":
+            self._languages |= {language}
+            self._not_english.update(zip(written, terms, strict=True))
+        return terms
 
     def find(self, written: list[str]) -> list[int | None]:
-        return [self._terms.get(stem) for stem in stems(written)]
+        """The terms of words from a page."""
+        english = map(self._terms.get, stems(written))
+        return [self._not_english.get(word, term) for word, term in zip(written, english, strict=True)]
+
+    def readings(self, written: list[str]) -> list[list[int | None]]:
+        """The terms of a query in each language of the documents, since it is too short to show its own."""
+        return [list(map(self._terms.get, stems(written, each))) for each in sorted(self._languages)]
 
 
 @dataclass(frozen=True)
@@ -94,7 +107,7 @@ class Corpus:
         is_heading[worded] = _places(page_of_line[worded]) < heading_count[page_of_line[worded]]
         page_size = np.bincount(page_of_word, minlength=len(pages))
         return cls(
-            np.array(vocabulary.learn(spellings), np.int32)[stream],
+            np.array(vocabulary.learn(spellings, language("\n".join(pages)) or "en"), np.int32)[stream],
             line_of_word,
             page_of_line,
             np.zeros(len(pages), np.int32),

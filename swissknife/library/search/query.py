@@ -38,8 +38,8 @@ class Query:
         phrases = [(written, 1.0), *_respellings(written, vocabulary), *_other_names(text, written, synonyms)]
         terms: dict[int, float] = {}
         pairs: dict[tuple[int, int], float] = {}
-        for phrase, weight in phrases:
-            found = vocabulary.find(phrase)
+        readings = ((found, weight) for phrase, weight in phrases for found in vocabulary.readings(phrase))
+        for found, weight in readings:
             for term in found:
                 if term is not None and len(terms) < _MOST_TERMS:
                     terms[term] = max(weight, terms.get(term, 0))
@@ -61,13 +61,13 @@ def _respellings(written: list[str], vocabulary: Vocabulary) -> Iterator[Phrase]
     for a, b in pairwise(written):
         if a.isascii() and not (a + b).isdigit():
             yield [a + b], _REWORDED  # "cash flow" finds "cashflow", and "10-K" finds "10K"
-    for word, term in dict(zip(written, vocabulary.find(written), strict=True)).items():
+    for word in dict.fromkeys(written):
         if len(parts := re.findall(r"\d+|\D+", word)) > 1:
             yield parts, _GUESSED
         if _SHORTEST_TYPO <= len(word) <= 20 and word.isascii() and word.isalpha():
             if _LIGATURE.search(word):
                 yield [_LIGATURE.sub("f", word)], _REWORDED  # text layers that lose ligatures: "diference"
-            if term is None:
+            if all(found == [None] for found in vocabulary.readings([word])):
                 slips = _slips(word)
                 known = [
                     slip for slip, hit in zip(slips, vocabulary.find(slips), strict=True) if hit is not None

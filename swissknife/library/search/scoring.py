@@ -7,17 +7,16 @@ import numpy as np
 
 from swissknife.library.search.corpus import Corpus, Flags, Floats, Integers
 from swissknife.library.search.query import Query
+from swissknife.text import finance
 
 _SATURATION, _LENGTH_EFFECT = 1.0, 0.75  # BM25's k1 and b
 _PAIR_DISTANCE = 3  # in words, so that "statement of the income" still holds a pair
-_TABLE_SHARE = 0.3  # a page with this share of numbers is all table
 _SHORT_DOCUMENT = 10  # pages; fewer are too little to tell what a document is about from what it mentions
 
 # Beside 1 for the BM25 of single words. Halving or doubling any one of these changes recall little.
 _PAIRS, _LABELS, _PHRASES, _HEADINGS = 1.5, 1.0, 1.0, 0.5
-_TABLE_LABELS, _TABLE_HEADINGS = 1.0, 1.5
 # As shares of the best page's score.
-_TABLE, _NEIGHBOUR, _FIRST_PAGES, _DOCUMENT = 0.3, 0.25, 0.2, 0.9
+_NEIGHBOUR, _FIRST_PAGES, _DOCUMENT = 0.25, 0.2, 0.9
 # Beside 1 for a word of the document's name.
 _ON_EVERY_PAGE, _ON_COVER = 0.5, 0.15
 
@@ -33,9 +32,10 @@ def score_pages(query: Query, corpus: Corpus, names: Sequence[frozenset[int]]) -
     text = _bm25(counts, weights, corpus)
     text = text + _PAIRS * _bm25(hits.pair_counts(), np.array(list(query.pairs.values())), corpus)
     scores = text + _LABELS * labels + _PHRASES * phrases + _HEADINGS * headings
-    if query.names_year:  # such a question usually wants a figure, and figures are in tables
-        tabular = np.minimum(corpus.number_share / _TABLE_SHARE, 1)
-        scores += tabular * (_TABLE * text.max() + _TABLE_LABELS * labels + _TABLE_HEADINGS * headings)
+    if query.names_year:
+        tabular = np.minimum(corpus.number_share / finance.TABLE_SHARE, 1)
+        fit = finance.TABLE_LABEL_WEIGHT * labels + finance.TABLE_HEADING_WEIGHT * headings
+        scores += tabular * (finance.TABLE_WEIGHT * text.max() + fit)
     scores += _NEIGHBOUR * _best_neighbour(text, corpus)
     scores += _FIRST_PAGES * text.max() / np.sqrt(1 + corpus.place_of_page)
 

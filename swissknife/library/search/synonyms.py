@@ -3,49 +3,18 @@
 import re
 from collections.abc import Iterable
 
+from swissknife.text import finance
 from swissknife.text.words import STOP_WORDS, words
 
 Synonyms = tuple[str, ...]  # a short form is one folded word: R&D is "rd"
 
 STANDARD: tuple[Synonyms, ...] = (
-    ("capex", "capital expenditure"),
-    ("ceo", "chief executive officer"),
-    ("cfo", "chief financial officer"),
-    ("cogs", "cost of goods sold", "cost of sales"),
     ("cpi", "consumer price index"),
-    ("ebit", "earnings before interest and taxes"),
-    ("ebitda", "earnings before interest, taxes, depreciation and amortization"),
-    ("eps", "earnings per share"),
     ("eu", "European Union"),
-    ("fcf", "free cash flow"),
-    ("fx", "foreign exchange"),
     ("gdp", "gross domestic product"),
     ("ghg", "greenhouse gas"),
-    ("ipo", "initial public offering"),
-    ("ma", "mergers and acquisitions"),
-    ("opex", "operating expenses"),
-    ("ppe", "property, plant and equipment"),
-    ("q1", "first quarter"),
-    ("q2", "second quarter"),
-    ("q3", "third quarter"),
-    ("q4", "fourth quarter"),
-    ("rd", "research and development"),
-    ("roa", "return on assets"),
-    ("roe", "return on equity"),
-    ("roi", "return on investment"),
-    ("sga", "selling, general and administrative"),
     ("uk", "United Kingdom"),
-    ("vat", "value added tax"),
-    # Accounting standards allow each of these titles.
-    ("balance sheet", "statement of financial position"),
-    (
-        "pl",
-        "profit and loss",
-        "income statement",
-        "statement of income",
-        "statement of operations",
-        "statement of earnings",
-    ),
+    *finance.SYNONYMS,
 )
 
 _IN_BRACKETS = re.compile(r"\([\"“]?([A-Z][a-z&]?[A-Z][A-Z&]{0,5})s?[\"”]?\)")
