@@ -1,7 +1,6 @@
 """Running jobs on the user's own executor, which may be on machines that share no disk with this one."""
 
 import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from typing import Any, TypeVar
@@ -23,7 +22,7 @@ class Cluster:
         self._on_event = on_event
         self._stop = stop
         self._room = threading.Semaphore(JOBS_IN_FLIGHT)
-        self._last_answer = time.monotonic()
+        self._answers = 0
         self._warned = False
 
     def run(self, name: str, function: Callable[..., T], *args: Any) -> T:
@@ -45,16 +44,17 @@ class Cluster:
     def _submit(self, function: Callable[..., T], *args: Any) -> T:
         if self._stop.is_set():
             raise InterruptedError
-        submitted = time.monotonic()
         future = self._executor.submit(_alone, function, *args)
+        answers, still = self._answers, 0.0
         try:
             # Not every executor says when a job starts, so it is given up only when all of them stand still.
-            while not workers.finishes(future, 1, self._stop):
-                if time.monotonic() - max(submitted, self._last_answer) > workers.JOB_SECONDS:
-                    raise TimeoutError(f"no answer for {workers.JOB_SECONDS:g} seconds")
+            for waited in workers.glances(future, self._stop):
+                answers, still = self._answers, still + waited if answers == self._answers else 0
+                if still > workers.JOB_SECONDS:
+                    raise TimeoutError(f"none of its jobs ended in {workers.JOB_SECONDS:g} seconds")
         finally:
             future.cancel()
-        self._last_answer = time.monotonic()
+        self._answers += 1
         result = future.result()
         if isinstance(result, SourceError):
             raise result

@@ -42,6 +42,8 @@ class Entry:
         return value
 
     def remember(self, name: str, value: object) -> None:
+        if self.document.locked:  # its text stays in memory
+            return
         with suppress(OSError, ValueError):  # a full disk costs the next run time, not this run its work
             stored = _codec(type(value)).dump_json(value, exclude_defaults=True)
             write_atomically(make(self.folder) / f"{name}.json", stored)

@@ -13,10 +13,11 @@ from swissknife.documents.pdf import metadata, ocr, opening
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import workers
-from swissknife.library.cache import entry_folder
+from swissknife.library.cache import entry_folder, passing_cache
 from swissknife.library.cluster import JOBS_IN_FLIGHT, Cluster
 from swissknife.library.entry import Entry
 from swissknife.library.original import Original
+from swissknife.threads import in_parallel
 
 T = TypeVar("T")
 
@@ -40,14 +41,14 @@ class Extraction:
         key = [original.sha256, original.format]
         if original.format == "html":
             key += [original.url or "", original.charset or ""]
-        plain = Entry(original, entry_folder(self._cache, *key))
-        # The password is part of a locked file's key, so its cached text is not found without it.
-        locked = Entry(original, entry_folder(self._cache, *key, password), password)
-        entry = next((entry for entry in (plain, locked) if _recall_document(entry)), None)
-        if entry is None:
-            document = self._extract(replace(plain, password=password))
-            entry = replace(locked if document.locked else plain, document=document)
-            entry.remember("document", document)
+        entry = Entry(original, entry_folder(self._cache, *key))
+        if stored := entry.recall("document", Document):
+            entry.document = stored
+        else:
+            entry.document = self._extract(replace(entry, password=password))
+            if entry.document.locked:
+                entry = replace(entry, folder=entry_folder(passing_cache(), *key), password=password)
+            entry.remember("document", entry.document)
         self._recognise(entry)
         return entry
 
@@ -91,7 +92,7 @@ class Extraction:
         def read(chunk: range) -> list[RoughPage]:
             return entry.run(opening.read_pages, name, chunk, stop=self.stop, quick=True)
 
-        with workers.in_parallel(read, chunks, self.threads, self.stop) as results:
+        with in_parallel(read, chunks, self.threads, self.stop) as results:
             document.pages += [page for pages in results for page in pages]
         return document
 
@@ -112,9 +113,7 @@ class Extraction:
 
         if waiting:
             announce(0)
-        with workers.in_parallel(
-            lambda index: self._scan(entry, index), waiting, self.threads, self.stop
-        ) as read:
+        with in_parallel(lambda index: self._scan(entry, index), waiting, self.threads, self.stop) as read:
             for done, (index, scanned) in enumerate(zip(waiting, read, strict=True), 1):
                 _merge(pages[index], scanned)
                 announce(done)
@@ -133,12 +132,6 @@ class Extraction:
             return RoughPage("", unread=True)
         entry.remember(f"ocr-{index + 1}", page)
         return page
-
-
-def _recall_document(entry: Entry) -> bool:
-    stored = entry.recall("document", Document)
-    entry.document = stored or entry.document
-    return stored is not None
 
 
 def _merge(page: RoughPage, scanned: RoughPage) -> None:

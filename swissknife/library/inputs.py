@@ -1,8 +1,9 @@
 """From what the user typed to the list of files and addresses to read."""
 
+import glob
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -34,11 +35,34 @@ def locate(item: Item) -> str | Path:
     raise UsageError(f"There is no file or folder {os.fspath(item)!r}: it does not exist. {advice}")
 
 
+def locate_all(items: Iterable[Item]) -> list[str | Path]:
+    """The same for several, and for patterns such as *.pdf, which Windows and Python leave as they are."""
+    return [locate(match) for item in items for match in _matches(item)]
+
+
+def _matches(item: Item) -> Sequence[Item]:
+    pattern = os.path.expanduser(item)  # noqa: PTH111
+    if is_url(item) or os.path.lexists(pattern) or not re.search(r"[*?]", pattern):
+        return [item]
+    found = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207 (Path's needs a base folder)
+    if matches := [path for path in sorted(map(Path, found)) if not _is_passed_by(path)]:
+        return matches
+    raise UsageError(f"No file matches {os.fspath(item)!r}. Check the folder and the extension.")
+
+
+def is_litter(name: str) -> bool:
+    return name.startswith((".", "~$")) or name.lower() in _LITTER
+
+
+def _is_passed_by(path: Path) -> bool:
+    return is_litter(path.name) or is_run_file(path)
+
+
 def expand(items: Iterable[Item]) -> tuple[list[str | Path | Failure], list[Path]]:
     """What to read, in order, and the files of unknown kinds that were passed over in folders."""
     wanted: list[str | Path | Failure] = []
     passed_over: list[Path] = []
-    for place in [locate(item) for item in items]:
+    for place in locate_all(items):
         if isinstance(place, str) or not place.is_dir():
             wanted.append(place)
             continue
@@ -59,7 +83,7 @@ def _walk(folder: Path, seen: set[Path]) -> Iterator[Path | Failure]:
     seen.add(folder.resolve())
     try:
         for child in sorted(folder.iterdir()):
-            if child.name.startswith((".", "~$")) or child.name.lower() in _LITTER or is_run_file(child):
+            if _is_passed_by(child):
                 continue
             if child.is_dir():
                 yield from _walk(child, seen)

@@ -22,6 +22,7 @@ from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
 from swissknife.settings import Settings, load_settings
 from swissknife.text.page import Block, Page
+from swissknife.threads import in_parallel
 from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
@@ -126,9 +127,7 @@ class Library:
     def pages(self, id: str, numbers: Iterable[int]) -> list[Page]:
         """Several faithful pages, made side by side."""
         stop = threading.Event()
-        with workers.in_parallel(
-            lambda n: self._page(id, n, stop), list(numbers), workers.COUNT, stop
-        ) as made:
+        with in_parallel(lambda n: self._page(id, n, stop), list(numbers), workers.COUNT, stop) as made:
             return list(made)
 
     def read(self, id: str, page: int) -> str:
@@ -231,7 +230,7 @@ class Library:
 
         results: list[Source | SourceError] = []
         threads = max(extraction.threads, _DOWNLOAD_THREADS)
-        with workers.in_parallel(load, places, threads, extraction.stop) as loaded:
+        with in_parallel(load, places, threads, extraction.stop) as loaded:
             for number, name in enumerate(map(_name, places)):
                 progress = {"name": name, "done": number, "total": len(places)}
                 self._on_event(Event("reading", f"Reading {name}", progress))

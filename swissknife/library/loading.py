@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from swissknife.documents.formats import HEAD_BYTES, detect
 from swissknife.errors import WebError
 from swissknife.files import write_atomically
-from swissknife.library.cache import entry_folder
+from swissknife.library.cache import entry_folder, make
 from swissknife.library.entry import Entry
 from swissknife.library.extraction import Extraction
 from swissknife.library.inputs import is_url
@@ -92,5 +92,6 @@ class Loader:
             "download.pdf" if format == "pdf" else "download"
         )
         original = Original(got.url, path, sha256, format, got.url, got.charset)
+        make(path.parent)
         write_atomically(path, got.content)
         return original

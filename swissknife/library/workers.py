@@ -9,10 +9,9 @@ import os
 import signal
 import threading
 import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from queue import LifoQueue
 from typing import Any, TypeVar
 
@@ -20,13 +19,14 @@ from swissknife.errors import SourceError, SwissknifeError
 from swissknife.threads import start
 
 T = TypeVar("T")
-R = TypeVar("R")
 
-JOB_SECONDS = 180.0
+JOB_SECONDS = 180.0  # of the processor's time, so that a busy computer refuses no file
 # Two at least, so that one hang stalls nothing else; few enough that their models fit in memory.
 COUNT = max(2, min(4, os.cpu_count() or 1))
 _IDLE_SECONDS = 300
 _GLANCE_SECONDS = 0.1
+_SIGN_OF_WORK = 0.1  # seconds of the processor's time: more than a waiting worker uses in minutes
+_ORPHAN_SECONDS = 3600
 _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
@@ -93,14 +93,17 @@ def run(
     try:
         if stop and stop.is_set():
             raise CancelledError
+        pid = worker.submit(os.getpid)
         future = worker.submit(_guarded, seconds, function, *args)
-        if not finishes(future, seconds, stop):
-            raise SourceError(
-                f"{name} timed out: reading it took more than {seconds:g} seconds. Export it again."
-            )
+        _watch(name, future, pid, seconds, stop)
         return future.result()
-    except BrokenExecutor:
+    except BrokenExecutor as error:
         worker.kill()
+        if "SIGKILL" in str(error):
+            raise SourceError(
+                f"The system ended the process that read {name}, most likely for lack of memory. "
+                "Close other programs, or split the file."
+            ) from None
         raise SourceError(
             f"{name} crashed the process that read it: it is damaged or too complex. Export it again."
         ) from None
@@ -114,15 +117,38 @@ def run(
         _crew.idle.put(worker)
 
 
-def finishes(future: Future[Any], seconds: float, stop: threading.Event | None) -> bool:
-    """Wait for a job, but not beyond `seconds` or once `stop` is set."""
-    deadline = time.monotonic() + seconds
+def glances(future: Future[Any], stop: threading.Event | None) -> Iterator[float]:
+    """The seconds waited since the last glance, until the job is done. Time spent asleep is not counted."""
     while not wait([future], _GLANCE_SECONDS).done:
         if stop and stop.is_set():
             raise CancelledError
-        if time.monotonic() > deadline:
-            return False
-    return True
+        yield _GLANCE_SECONDS
+
+
+def _watch(name: str, job: Future[Any], pid: Future[int], limit: float, stop: threading.Event | None) -> None:
+    """Waits for a job, however slowly it runs, unless it computes without end or stands still."""
+    import psutil  # type: ignore[import-untyped]
+
+    first: float | None = None
+    latest = still = 0.0
+    for waited in glances(job, stop):
+        still += waited
+        with suppress(psutil.Error, TimeoutError):  # the worker has ended, or is still starting
+            process = psutil.Process(pid.result(0))
+            used = sum(process.cpu_times()[:2])
+            first = used if first is None else first
+            if used - first > limit:
+                raise SourceError(
+                    f"{name} timed out: one step of reading it took over {limit:g} seconds of the "
+                    "processor's time. It is damaged or too complex: export it again, or split it."
+                )
+            if used - latest > _SIGN_OF_WORK or process.status() == psutil.STATUS_STOPPED:
+                latest, still = used, 0
+        if still > JOB_SECONDS:
+            raise SourceError(
+                f"{name} timed out: reading it made no progress for {JOB_SECONDS:g} seconds. "
+                "If it is on a network or cloud drive, copy it to this computer."
+            )
 
 
 def warm_up(load: Callable[[], None]) -> None:
@@ -130,36 +156,6 @@ def warm_up(load: Callable[[], None]) -> None:
     with _crew.idle.mutex:
         for worker in _crew.idle.queue[-2:]:
             worker.submit(load)
-
-
-@contextmanager
-def in_parallel(
-    function: Callable[[T], R], items: Sequence[T], threads: int, stop: threading.Event
-) -> Iterator[Iterator[R]]:
-    """Results in the order of `items`. Leaving early, as on Ctrl-C, sets `stop` and waits for nothing."""
-    futures: list[Future[R]] = [Future() for _ in items]
-    waiting = deque(zip(items, futures, strict=True))
-
-    def work() -> None:
-        with suppress(IndexError):  # nothing is waiting any more
-            while True:
-                item, future = waiting.popleft()
-                try:
-                    future.set_result(function(item))
-                except BaseException as error:
-                    future.set_exception(error)
-
-    try:
-        # Not a ThreadPoolExecutor: after Ctrl-C, Python would wait for its slowest download before exiting.
-        for _ in range(min(threads, len(items))):
-            start(work)
-        yield (future.result() for future in futures)
-    except BaseException as error:
-        if not isinstance(error, SwissknifeError):
-            stop.set()
-        raise
-    finally:
-        waiting.clear()
 
 
 def _prepare(parent: int) -> None:
@@ -178,9 +174,16 @@ def _exit_with(parent: int) -> None:
 
 
 def _guarded(seconds: float, function: Callable[..., T], *args: Any) -> T:
-    # This timer needs no interpreter lock, so it ends a worker stuck in C code after its parent was killed.
-    faulthandler.dump_traceback_later(seconds + 2, exit=True, file=2)
+    # These timers need no interpreter lock, so they end a worker stuck in C code after its parent was killed.
+    faulthandler.dump_traceback_later(_ORPHAN_SECONDS, exit=True, file=2)
+    _end_after_computing(seconds + 2)
     try:
         return function(*args)
     finally:
+        _end_after_computing(0)
         faulthandler.cancel_dump_traceback_later()
+
+
+def _end_after_computing(seconds: float) -> None:
+    if hasattr(signal, "setitimer"):  # not on Windows
+        signal.setitimer(signal.ITIMER_PROF, seconds)

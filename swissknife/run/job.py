@@ -58,4 +58,4 @@ class Job:
 def locate(files: Location | Iterable[Location] | None) -> tuple[str, ...]:
     """Absolute paths and addresses. A mistyped path stops the run here, before anything is spent."""
     given = [files] if isinstance(files, str | PathLike) else files or ()
-    return tuple(str(inputs.locate(item)) for item in given)
+    return tuple(map(str, inputs.locate_all(given)))

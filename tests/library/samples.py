@@ -49,5 +49,12 @@ def hang(*_):
     time.sleep(600)
 
 
+def compute(seconds):
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+    return os.getpid()
+
+
 def count_pages(document):
     return document.page_count

@@ -1,5 +1,8 @@
+import json
 import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pymupdf
 import pytest
@@ -75,6 +78,44 @@ def test_a_locked_pdf_needs_its_password_even_when_cached(tmp_path, cache):
         Library(cache).add(path, password="guess")
     library.save(tmp_path / "run")
     assert not any(b"sesame" in file.read_bytes() for file in tmp_path.rglob("*.json"))
+
+
+OPEN_LOCKED = """
+import os, sys, swissknife
+library = swissknife.Library(sys.argv[1], password="sesame")
+source = library.add(sys.argv[2])
+print(library.page_image(source.id, 1), flush=True)
+os._exit(0)  # as if it were killed
+"""
+
+
+def test_a_locked_pdf_leaves_nothing_behind(tmp_path, cache):
+    path = write_pdf(tmp_path / "secret.pdf", "Merger plans", user_pw="sesame", **LOCKED)
+    earlier = {locked: cache / "swissknife-cache/v6" / (str(int(locked)) * 32) for locked in (True, False)}
+    for locked, folder in earlier.items():
+        folder.mkdir(parents=True)
+        (folder / "document.json").write_text(json.dumps({"pages": [], "locked": locked}), encoding="utf-8")
+    # The output ends only when every process that it started has ended.
+    ran = subprocess.run([sys.executable, "-c", OPEN_LOCKED, cache, path], capture_output=True, check=True)
+    assert ran.stdout.strip().endswith(b".png")
+    assert not Path(ran.stdout.decode().strip()).exists()
+    assert [file.parent for file in cache.rglob("*") if file.is_file()] == [earlier[False]]
+
+
+def test_clearing_the_cache_spares_what_the_user_put_there(tmp_path, cache):
+    theirs = [write_pdf(cache / "swissknife-cache" / name, "Mine") for name in ("a.pdf", "v1/b.pdf")]
+    Library(cache).add(theirs[0])
+    clear_cache(cache)
+    assert sorted(file for file in cache.rglob("*") if file.is_file()) == theirs
+
+
+def test_patterns_are_expanded(tmp_path, cache):
+    for name in ("b.txt", "a.txt", "~$a.txt", "c.md"):
+        (tmp_path / "[old]").mkdir(exist_ok=True)
+        (tmp_path / "[old]" / name).write_text(f"This is {name}", encoding="utf-8")
+    assert [source.id for source in Library(cache).add_all(tmp_path / "[old]/*.txt")] == ["a", "b"]
+    with pytest.raises(UsageError, match="No file matches"):
+        Library(cache).add_all(tmp_path / "*.pdf")
 
 
 def test_an_empty_password_just_opens(tmp_path, cache):

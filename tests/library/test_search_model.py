@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import huggingface_hub
@@ -33,7 +34,7 @@ def requests_to_hub(monkeypatch):
 
 def test_the_model_finds_meaning_and_is_then_used_without_the_network(monkeypatch):
     try:
-        model._fetch()
+        model._files(Settings().cache)
     except Exception as error:
         pytest.skip(f"The model cannot be downloaded: {error}")
     monkeypatch.setattr(huggingface_hub, "get_hf_file_metadata", None)
@@ -54,6 +55,23 @@ def test_without_the_model_search_works_and_says_so_once(requests_to_hub):
         assert {len(found) for found in pool.map(index.search, [QUERY] * 8, [5] * 8)} == {2}
     assert [(event.kind, "keyword-only" in event.message) for event in events] == [("notice", True)]
     assert len(requests_to_hub) == 1
+
+
+def test_only_the_first_run_waits_for_a_hub_that_stalls(requests_to_hub, monkeypatch, tmp_path):
+    waits = []
+
+    class Stalled:
+        def result(self, seconds):
+            waits.append(seconds)
+            time.sleep(0.02 if seconds else 0)
+            raise TimeoutError
+
+    monkeypatch.setattr(model, "_ANSWER_SECONDS", 0.01)
+    monkeypatch.setattr(model, "start", lambda work: Stalled())
+    for _ in range(3):
+        with pytest.raises(TimeoutError):
+            model._files(tmp_path)
+    assert waits == [10, 0, 0]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import signal
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,13 +10,14 @@ import pytest
 
 from swissknife.errors import SourceError
 from swissknife.library import workers
-from tests.library.samples import crash, hang
+from tests.library.samples import compute, crash, hang
 
 # No main guard, as people write scripts.
 SCRIPT = """
 import os, re, signal, sys, threading
 from pathlib import Path
 from swissknife.library import workers
+from swissknife.threads import in_parallel
 
 def hang(marker):
     marker.write_text(str(os.getpid()), encoding="utf-8")
@@ -26,7 +28,7 @@ workers.run("warm-up", abs, 1)
 workers.JOB_SECONDS = float(sys.argv[2])
 stop = threading.Event()
 job = lambda path: workers.run("a", hang, path, stop=stop)
-with workers.in_parallel(job, [Path(sys.argv[1])], 1, stop) as done:
+with in_parallel(job, [Path(sys.argv[1])], 1, stop) as done:
     list(done)
 """
 
@@ -40,11 +42,22 @@ def test_a_crash_fails_its_own_job_only():
     assert workers.run("next.pdf", abs, -1) == 1
 
 
-def test_a_hang_is_stopped_and_its_worker_replaced(monkeypatch):
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_job_that_is_kept_from_the_processor_is_waited_for(monkeypatch):
+    worker = psutil.Process(workers.run("warm-up", compute, 0))
+    monkeypatch.setattr(workers, "JOB_SECONDS", 0.5)
+    threading.Timer(0.05, worker.suspend).start()
+    threading.Timer(1.2, worker.resume).start()
+    assert workers.run("fine.pdf", compute, 0.25) == worker.pid
+
+
+@pytest.mark.parametrize(("job", "cause"), [(hang, "no progress"), (compute, "processor's time")])
+def test_a_hang_is_stopped_and_its_worker_replaced(monkeypatch, job, cause):
     with monkeypatch.context() as patch:
-        patch.setattr(workers, "JOB_SECONDS", 0.3)
-        with pytest.raises(SourceError, match=r"slow\.pdf timed out"):
-            workers.run("slow.pdf", hang)
+        workers.run("warm-up", compute, 0)
+        patch.setattr(workers, "JOB_SECONDS", 0.6)
+        with pytest.raises(SourceError, match=rf"slow\.pdf timed out.*{cause}"):
+            workers.run("slow.pdf", job, 600)
     assert workers.run("next.pdf", abs, -1) == 1
 
 

@@ -70,7 +70,7 @@ class Index:
         self._vocabulary = Vocabulary()
         self._documents: dict[str, _Document] = {}
         self._everything: _Scope | None = None
-        self._reranker = Reranker(on_event) if settings.rerank else None
+        self._reranker = Reranker(settings.cache, on_event) if settings.rerank else None
 
     def add(self, source: Source, pages: list[str]) -> None:
         """Make the pages searchable, in place of any that were added under the same id."""

@@ -3,25 +3,31 @@
 import concurrent.futures.thread  # noqa: F401 (the hub needs it, and it cannot load once Python is exiting)
 import re
 import threading
+import time
 from concurrent.futures import Future
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from swissknife.events import Event, Listener
+from swissknife.library.cache import entry_folder, make
 from swissknife.library.search.corpus import Floats
 from swissknife.threads import start
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 _FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 _ANSWER_SECONDS = 3
-_DOWNLOAD_SECONDS = 30
+_DOWNLOAD_SECONDS = 10
+_IMPATIENT_SECONDS = 24 * 3600  # after a stall, for so long no run waits for the download
 _AMOUNTS = re.compile(r"[$(]?\b(?!(?:19|20)\d\d\b)\d[\d,.]*\b[)%]?|\$")
 _LATIN = re.compile("[A-Za-z]")
 
 
 class Reranker:
-    def __init__(self, on_event: Listener) -> None:
+    def __init__(self, cache: Path, on_event: Listener) -> None:
+        self._cache = cache
         self._on_event = on_event
         self._lock = threading.Lock()
         self._loading: Future[_Encoder] | None = None
@@ -31,7 +37,7 @@ class Reranker:
         with self._lock:
             if self._loading is None:
                 # Not a daemon: ending the interpreter in the middle of loading ONNX Runtime can crash it.
-                self._loading = start(_Encoder, daemon=False)
+                self._loading = start(lambda: _Encoder(*_files(self._cache)), daemon=False)
             return self._loading
 
     def similarities(self, query: str, passages: list[str]) -> Floats:
@@ -59,11 +65,10 @@ class Reranker:
 
 
 class _Encoder:
-    def __init__(self) -> None:
+    def __init__(self, tokenizer_path: str, model_path: str) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        tokenizer_path, model_path = start(_fetch).result(_DOWNLOAD_SECONDS)
         tokenizer: Any = Tokenizer.from_file(tokenizer_path)
         self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer  # before 1.0
         options = onnxruntime.SessionOptions()
@@ -79,12 +84,29 @@ class _Encoder:
         return vector / np.linalg.norm(vector)
 
 
-def _fetch() -> list[str]:
+def _files(cache: Path) -> list[str]:
+    """A download that we stop waiting for goes on in the background, for a later run."""
     import huggingface_hub as hub
 
     cached = [hub.try_to_load_from_cache(REPOSITORY, name) for name in _FILES]
     if all(isinstance(path, str) for path in cached):
         return [str(path) for path in cached]
+    stall = entry_folder(cache, REPOSITORY) / "stalled"
+    started = time.time()
+    stalled_lately = stall.exists() and started - stall.stat().st_mtime < _IMPATIENT_SECONDS
+    try:
+        return start(_download).result(0 if stalled_lately else _DOWNLOAD_SECONDS)
+    except Exception:
+        if time.time() - started >= _ANSWER_SECONDS:
+            with suppress(OSError):
+                make(stall.parent)
+                stall.touch()
+        raise
+
+
+def _download() -> list[str]:
+    import huggingface_hub as hub
+
     # A download retries for a long time when the hub is out of reach, so first ask once.
     hub.get_hf_file_metadata(hub.hf_hub_url(REPOSITORY, _FILES[0]), timeout=_ANSWER_SECONDS)
     return [hub.hf_hub_download(REPOSITORY, name) for name in _FILES]
