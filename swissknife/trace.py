@@ -41,10 +41,12 @@ class Trace:
 
 
 def holds_trace(folder: Path) -> bool:
-    """Whether the folder has our trace, which may still be empty, and not another file of that name."""
-    opening = b'{"time": "'
+    """Whether the folder has our trace, and not another file of that name."""
     with suppress(OSError), (folder / TRACE).open("rb") as file:
-        return file.read(len(opening)) in (b"", opening)
+        opening = file.read(100)
+        # Format 1 left it empty beside the report of a tool set, and in earlier/.
+        is_marker = not opening and all((folder / f"report.{kind}").exists() for kind in ("md", "docx"))
+        return is_marker or (opening.startswith(b'{"time": "') and b'"kind": "started"' in opening)
     return False
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from swissknife.documents.formats import Format
 from swissknife.errors import UsageError
-from swissknife.files import write_atomically
+from swissknife.folders import RunFolder
 from swissknife.library.original import Original
 from swissknife.library.source import Failure, Source
 
@@ -39,18 +39,18 @@ def record(folder: Path, source: Source, original: Original, addresses: list[str
     if original.url:
         path = f"sources/{source.id}-{source.sha256[:8]}{_SUFFIXES.get(original.format, '.download')}"
         if not (folder / path).exists():
-            write_atomically(folder / path, original.content())
+            path = RunFolder(folder).write(path, original.content())
     identity = (source.id, source.title, source.name, source.sha256)
     return Record(*identity, original.format, path, original.url, original.charset, source.read_on, addresses)
 
 
 def write(folder: Path, records: list[Record], failures: list[Failure]) -> None:
     saved = {"version": FORMAT, "sources": records, "failures": failures}
-    write_atomically(folder / _LIST, json.dumps(saved, indent=1, default=asdict))
+    RunFolder(folder).write(_LIST, json.dumps(saved, indent=1, default=asdict))
 
 
 def read(folder: Path) -> tuple[list[Record], list[Failure]]:
-    path = folder / _LIST
+    path = RunFolder(folder).file(_LIST)
     try:
         saved = json.loads(path.read_bytes())
         if saved["version"] != FORMAT:

@@ -1,7 +1,6 @@
 """One run: open the library, let a workflow leave a draft, and publish whatever there is, once."""
 
 import logging
-import shutil
 import threading
 import time
 from collections.abc import Sequence
@@ -13,7 +12,7 @@ from swissknife.agent.context import Context
 from swissknife.agent.digest import gather_from_web
 from swissknife.errors import ModelSetupError, SourceError, StoppedError, SwissknifeError, UsageError
 from swissknife.events import Event
-from swissknife.folders import claim_folder, keep_earlier_report
+from swissknife.folders import RunFolder
 from swissknife.library import saved
 from swissknife.library.library import Library
 from swissknife.library.source import Failure, Source
@@ -27,7 +26,7 @@ from swissknife.run.job import Job
 from swissknife.run.options import Options
 from swissknife.settings import Settings, load_settings
 from swissknife.toolset.workspace import Addresses, Workspace
-from swissknife.trace import TRACE, Trace
+from swissknife.trace import Trace
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import without_logins
 
@@ -53,11 +52,11 @@ class Outcome:
 
     @property
     def docx(self) -> Path:
-        return self.folder / "report.docx"
+        return RunFolder(self.folder).file("report.docx")
 
     @property
     def markdown(self) -> Path:
-        return self.folder / "report.md"
+        return RunFolder(self.folder).file("report.md")
 
     @property
     def flagged(self) -> list[Claim]:
@@ -94,14 +93,14 @@ class Run:
 
     def start(self, out: Path, origin: Path | None = None, origin_events: Sequence[Event] = ()) -> Outcome:
         """`origin` is the folder of the run that this one follows up."""
-        existed = out.exists()
-        self._folder = claim_folder(out)
+        folder = RunFolder.claim(out)
+        self._folder = folder.path
         self._trace = Trace(self._folder)
         try:
             return self._run(origin, origin_events)
         except _REFUSALS:
             if not self._budget.usage.calls:
-                self._remove_folder(keep_folder=existed and self._folder == out.resolve())
+                folder.give_back()
             raise
 
     def resume(self, folder: Path, events: list[Event]) -> Outcome:
@@ -116,14 +115,6 @@ class Run:
                 self._earlier_draft = event.data["draft"]
         self._calls_before = self._budget.usage.calls
         return self._run(folder, events)
-
-    def _remove_folder(self, keep_folder: bool) -> None:
-        """A run refused before it paid for anything leaves `out` free for the next try."""
-        if keep_folder:
-            for name in (TRACE, "sources.json", "ledger.json"):
-                (self._folder / name).unlink(missing_ok=True)
-        else:
-            shutil.rmtree(self._folder, ignore_errors=True)
 
     def _emit(self, event: Event) -> None:
         with self._listener_lock:
@@ -153,7 +144,7 @@ class Run:
             _log.exception("The run failed; publishing what it has.")
             cut_short = f"It met an unexpected {type(error).__name__}."
         workspace.draft = workspace.draft or self._earlier_draft  # a resume that got no further
-        keep_earlier_report(self._folder)
+        RunFolder(self._folder).keep_earlier_report()
         try:
             return self._publish(workspace, cut_short)
         except KeyboardInterrupt:  # only a second one gives up the report
@@ -177,7 +168,7 @@ class Run:
     def _read(self, workspace: Workspace, origin: Path | None) -> None:
         library = workspace.library
         with self._budget.paused():
-            if origin and (origin / "sources.json").exists():
+            if origin and RunFolder(origin).file("sources.json").exists():
                 library.restore(origin)
                 workspace.ledger.restore(origin)
                 lost = [f.cause for f in library.failures if f not in saved.read(origin)[1]]

@@ -9,7 +9,7 @@ from typing import Any
 from smolagents import Tool
 
 from swissknife.events import ignore
-from swissknife.folders import REPORTS, claim_folder, folder_name, keep_earlier_report
+from swissknife.folders import REPORTS, RunFolder, folder_name
 from swissknife.library.library import Library
 from swissknife.models.budget import Budget
 from swissknife.models.choice import ModelChoice, choose_backends
@@ -76,16 +76,19 @@ class _Publisher:
     def __init__(self, workspace: Workspace, out: Path | None) -> None:
         self._workspace = workspace
         self._out = out
-        self._folder: Path | None = None
+        self._folder: RunFolder | None = None
         self._published = ""
 
     def __call__(self, review: Review | None, is_new: bool) -> dict[str, Any]:
         workspace = self._workspace
         title = workspace.draft.strip().partition("\n")[0]
         if self._folder is None:
-            self._folder = claim_folder(self._out or REPORTS / folder_name(title))
+            self._folder = RunFolder.claim(self._out or REPORTS / folder_name(title))
         elif is_new and workspace.draft != self._published:
-            keep_earlier_report(self._folder)  # it may be from the host's previous run
+            self._folder.keep_earlier_report()  # it may be from the host's previous run
         self._published = workspace.draft
-        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder, About())
-        return {"markdown": str(self._folder / "report.md"), "docx": str(self._folder / "report.docx")}
+        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, About())
+        return {
+            "markdown": str(self._folder.file("report.md")),
+            "docx": str(self._folder.file("report.docx")),
+        }

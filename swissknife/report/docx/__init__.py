@@ -7,7 +7,7 @@ from swissknife.files import write_atomically
 from swissknife.report.markdown.text import commented
 from swissknife.report.markdown.tree import read
 
-__all__ = ["check_template", "commented", "markdown_to_docx"]
+__all__ = ["check_template", "commented", "docx_content", "markdown_to_docx"]
 
 
 def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Path | None = None) -> Path:
@@ -16,14 +16,12 @@ def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Pa
     Pictures and relative links are looked up in the document's own folder. `template` is a .docx or .dotx
     file whose styles, headers, footers and page set-up are used.
     """
-    from swissknife.report.docx.document import build
-
     if not isinstance(markdown_text, str):
         raise UsageError(f"Pass the Markdown as a string, not as {type(markdown_text).__name__}.")
     path = Path(path).expanduser()
     if template is not None and Path(template).expanduser().resolve() == path.resolve():
         raise UsageError(f"Writing {path} would replace the template. Choose another name for the report.")
-    content = build(read(markdown_text, path.parent), path.stem, template)
+    content = docx_content(markdown_text, path, template)
     try:
         write_atomically(path, content)
     except (OSError, ValueError) as error:
@@ -33,8 +31,13 @@ def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Pa
     return path
 
 
-def check_template(path: str | Path) -> None:
-    """Raise UsageError now if the file cannot serve as a template, rather than after a long run."""
+def docx_content(markdown_text: str, path: Path, template: str | Path | None) -> bytes:
+    """The document that is to be saved at `path`."""
     from swissknife.report.docx.document import build
 
-    build(read("", Path()), "", path)
+    return build(read(markdown_text, path.parent), path.stem, template)
+
+
+def check_template(path: str | Path) -> None:
+    """Raise UsageError now if the file cannot serve as a template, rather than after a long run."""
+    docx_content("", Path(), path)

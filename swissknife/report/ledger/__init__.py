@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from pydantic import TypeAdapter
 
 from swissknife.errors import UsageError
-from swissknife.files import write_atomically
+from swissknife.folders import RunFolder
 from swissknife.report.check import check_against, holds, numbers_in
 from swissknife.report.draft.citations import Citation, parse_citations
 from swissknife.report.ledger.entries import (
@@ -117,12 +117,10 @@ class Ledger:
     def save(self, folder: Path) -> None:
         with self._lock:
             entries = TypeAdapter(list[Entry]).dump_python(list(self._entries.values()))
-            write_atomically(
-                Path(folder) / FILE, json.dumps({"format": FORMAT, "entries": entries}, indent=1)
-            )
+            RunFolder(folder).write(FILE, json.dumps({"format": FORMAT, "entries": entries}, indent=1))
 
     def restore(self, folder: Path) -> None:
-        path = Path(folder) / FILE
+        path = RunFolder(folder).file(FILE)
         if not path.exists():
             return
         try:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from swissknife.files import write_atomically
+from swissknife.folders import RunFolder
 from swissknife.report import phrases
-from swissknife.report.docx import commented, markdown_to_docx
+from swissknife.report.docx import commented, docx_content
 from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.entries import Calculation
 from swissknife.report.ledger.records import PageRef, Records
@@ -53,7 +53,8 @@ def publish(
     template: str | Path | None = None,
 ) -> None:
     """Without a review nothing is checked, but citations still become footnotes."""
-    folder = Path(folder)
+    own = RunFolder(folder)
+    folder = own.path
     if review and review.draft != draft:
         review = Reviewer(library, ledger).review(draft)
     claims = review.claims if review else None
@@ -67,7 +68,7 @@ def publish(
     cited = [p.note if isinstance(p, _Figure) else p for p in body if isinstance(p, Note | _Figure)]
     pages = [notes.pages(note) for note in cited]
     evidence = write_evidence(folder, library, pages, _quotes(claims or (), cited, records))
-    notes.positions = evidence.positions
+    notes.evidence = evidence
     texts = notes.texts(cited)
 
     ids = {citation.source for note in cited for citation in records.follow(note.citations)}
@@ -81,11 +82,12 @@ def publish(
     markdown = _join(body, about, lambda number: link(rf"\[{number}\]", addresses[number - 1]), None)
     listed = "\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1))
     markdown = "\n\n".join([markdown, listed and f"## {headings.notes}\n\n{listed}", *ending])
-    write_atomically(folder / "report.md", sanitize(markdown, folder))
+    own.write("report.md", sanitize(markdown, folder))
 
     word = _join(body, about, lambda number: f"[^n{number}]", commented)
     definitions = [f"[^n{number}]: {text}" for number, text in enumerate(texts, 1)]
-    markdown_to_docx("\n\n".join([word, *ending, *definitions]), folder / "report.docx", template=template)
+    word = "\n\n".join([word, *ending, *definitions])
+    own.write("report.docx", docx_content(word, folder / "report.docx", template))
 
 
 def _place(

@@ -6,7 +6,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from swissknife.files import write_atomically
+from swissknife.folders import RunFolder
 from swissknife.report import phrases
 from swissknife.report.ledger.records import PageRef
 from swissknife.report.publish.highlight import marked_pages
@@ -22,6 +22,7 @@ FILE = "evidence.pdf"
 class EvidenceFile:
     positions: dict[PageRef, int] = field(default_factory=dict)  # each source page's number in the file
     faults: list[str] = field(default_factory=list)
+    address: str = FILE
 
 
 def write_evidence(
@@ -40,12 +41,13 @@ def write_evidence(
     pages = [page for source_id in copies for page in cited if page.source == source_id]
     positions = {page: position for position, page in enumerate(pages, 1)}
     try:
-        (folder / FILE).unlink(missing_ok=True)
-        if pages:
-            write_atomically(folder / FILE, _assemble(library, list(copies.values()), notes, positions))
+        RunFolder(folder).remove(FILE)
+        if not pages:
+            return EvidenceFile({}, faults)
+        address = RunFolder(folder).write(FILE, _assemble(library, list(copies.values()), notes, positions))
     except Exception as error:
         return EvidenceFile({}, [*faults, phrases.NO_EVIDENCE_FILE.format(cause=error)])
-    return EvidenceFile(positions, faults)
+    return EvidenceFile(positions, faults, address)
 
 
 def _assemble(

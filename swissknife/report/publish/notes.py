@@ -11,7 +11,7 @@ from swissknife.report.draft.citations import Citation, name_pages
 from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Plot, format_number
 from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.markdown import escape
-from swissknife.report.publish.evidence import FILE
+from swissknife.report.publish.evidence import EvidenceFile
 from swissknife.text.cutting import focus, shorten
 
 _TITLE = 60
@@ -33,12 +33,12 @@ def link(text: str, address: str) -> str:
 
 
 class Notes:
-    """Writes Markdown. `positions` gives each page's number in evidence.pdf, once that is made."""
+    """Writes Markdown. `evidence` gives each page's number in evidence.pdf, once that is made."""
 
     def __init__(self, records: Records) -> None:
         self._records = records
         self._titles = Counter(shorten(source.title, _TITLE) for source in records.library.sources)
-        self.positions: dict[PageRef, int] = {}
+        self.evidence = EvidenceFile()
 
     def pages(self, note: Note) -> list[PageRef]:
         """Every page that the note names."""
@@ -46,8 +46,8 @@ class Notes:
         return list(dict.fromkeys(page for citation in cited for page in self._shown(citation, note)))
 
     def address(self, page: PageRef) -> str:
-        if page in self.positions:
-            return f"{FILE}#page={self.positions[page]}"
+        if page in self.evidence.positions:
+            return f"{self.evidence.address}#page={self.evidence.positions[page]}"
         return self._records.library.source(page.source).url or ""
 
     def texts(self, notes: Sequence[Note]) -> list[str]:

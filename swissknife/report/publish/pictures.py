@@ -6,8 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from swissknife.errors import SourceError
-from swissknife.files import write_atomically
-from swissknife.report.draft.blocks import SAVED_FIGURE
+from swissknife.folders import RunFolder
 from swissknife.report.draft.citations import Citation
 from swissknife.report.ledger.entries import Plot
 from swissknife.report.ledger.records import Records
@@ -25,7 +24,7 @@ class Saved:
 
 def save_pictures(ids: Iterable[str], records: Records, folder: Path) -> dict[str, Saved]:
     """Those that exist. Pictures that only an earlier draft embedded are removed."""
-    saved = {}
+    saved, own = {}, RunFolder(folder)
     for id in dict.fromkeys(ids):
         plot = records.entries.get(id)
         if isinstance(plot, Plot):
@@ -37,9 +36,8 @@ def save_pictures(ids: Iterable[str], records: Records, folder: Path) -> dict[st
                 continue
             png, caption = figure.image.read_bytes(), figure.caption
             citation = Citation(figure.source, (figure.page,))
-        write_atomically(folder / FOLDER / f"{id}.png", png)
-        saved[id] = Saved(f"{FOLDER}/{quote(id)}.png", caption, citation)
-    for path in (folder / FOLDER).glob("*.png"):
-        if SAVED_FIGURE.fullmatch(path.name) and path.stem not in saved:
-            path.unlink()
+        saved[id] = Saved(quote(own.write(f"{FOLDER}/{id}.png", png)), caption, citation)
+    for name in own.addresses():
+        if name.startswith(f"{FOLDER}/") and Path(name).stem not in saved:
+            own.remove(name)
     return saved
