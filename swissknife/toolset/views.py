@@ -1,10 +1,15 @@
 """Sources and passages as the plain data that a model is shown."""
 
+from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
+from swissknife.library import workers
 from swissknife.library.library import Library
+from swissknife.library.matching import laid_out
+from swissknife.library.search.passages import may_hold_table
 from swissknife.library.source import Passage, Source
+from swissknife.threads import in_parallel
 
 
 def clip(text: str, limit: int) -> str:
@@ -22,10 +27,36 @@ def outline(source: Source, characters: int) -> str:
     return clip(shown, characters)
 
 
-def best_passages(library: Library, queries: list[str], source: str | None, k: int) -> list[Passage]:
-    """Each query's best first, then each one's second best, so that cutting the list is fair to all."""
+def best_passages(
+    library: Library, queries: list[str], source: str | None, k: int, most: int | None = None
+) -> list[Passage]:
+    """Each query's best first, then each one's second best, so that keeping only `most` is fair to all."""
     rankings = [library.search(query, k=k, source=source) for query in queries]
-    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))
+    found = list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))[:most]
+    with in_parallel(lambda passage: _with_grids(library, passage), found, workers.COUNT) as shown:
+        return _without_repeats(list(shown))
+
+
+def _with_grids(library: Library, passage: Passage) -> Passage:
+    """Only a passage that may fall in a table waits for its page's layout."""
+    if library.source(passage.source).kind == "text" or not may_hold_table(passage.text):
+        return passage
+    return replace(passage, text=laid_out(library.page(passage.source, passage.page), passage.text))
+
+
+def _without_repeats(passages: list[Passage]) -> list[Passage]:
+    """Several queries often lead to one table, which is paid for each time that it is shown."""
+    seen: set[tuple[str, int, str]] = set()
+    kept = []
+    for passage in passages:
+        pieces = [(passage.source, passage.page, piece) for piece in passage.text.split("\n\n")]
+        new = [piece for piece in pieces if piece not in seen]
+        if new:
+            # A table that is new keeps its title and unit, even if they were shown before.
+            shown = [piece[2] for piece in pieces if piece in new or not piece[2].startswith("|")]
+            kept.append(replace(passage, text="\n\n".join(shown)))
+        seen.update(new)
+    return kept
 
 
 def passage_view(passage: Passage) -> dict[str, Any]:

@@ -63,6 +63,24 @@ def test_nothing_is_lost_or_too_long():
         assert all(len(excerpt.text) <= LONGEST for excerpt in excerpts)
 
 
+@pytest.mark.parametrize("values", ["$\n1,200\n(35)", "1,200"])
+def test_a_passage_is_widened_to_its_whole_table(values):
+    prose = "Trade grew in each of the ports that the company serves.\n" * 30
+    page = f"{prose}Cargo\n(tonnes)\n2023\n" + "".join(f"{row}\n{values}\n" for row in ROWS) + prose
+    for excerpt in cut(page, is_markdown=False):
+        if "Cargo through" in excerpt.body:
+            assert "Cargo\n(tonnes) 2023\n" in excerpt.widened
+            assert excerpt.widened.count("Cargo through") == len(ROWS)
+        else:
+            assert not excerpt.widened
+
+
+def test_a_piece_of_a_table_that_fills_several_parts_is_not_widened():
+    part = "|Port|Tonnes|\n|---|---|\n" + "".join(f"|{row}|5|\n" for row in ROWS * 2)
+    assert {excerpt.widened for excerpt in cut(part, True)} == {part.strip()}
+    assert {excerpt.widened for excerpt in cut(part, True, beside=part)} == {""}
+
+
 def test_a_subtotal_with_no_label_has_its_own_line():
     page = "Sales\n$\n90\n$\n80\nCosts\n(60)\n(55)\n$\n30\n$\n25\nTax\n(6)\n(5)"
     [excerpt] = cut(page, is_markdown=False)

@@ -17,7 +17,7 @@ _IN_HEADER = 0.9  # the passage that has the heading itself wins a tie with thos
 
 def best_excerpts(
     cuts: list[list[Excerpt]], query: Query, captions: list[re.Pattern[str]], vocabulary: Vocabulary
-) -> list[list[str]]:
+) -> list[list[Excerpt]]:
     """Of each page's excerpts those that match, the best first, or else the one that it starts with."""
     weights: dict[Match, float] = dict(chain(query.terms.items(), query.pairs.items()))
 
@@ -44,4 +44,4 @@ def best_excerpts(
         )
 
     ranked = [sorted(excerpts, key=score, reverse=True) for excerpts in cuts]
-    return [[each.text for n, each in enumerate(excerpts) if n == 0 or found[each]] for excerpts in ranked]
+    return [[each for n, each in enumerate(excerpts) if n == 0 or found[each]] for excerpts in ranked]

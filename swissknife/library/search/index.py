@@ -50,7 +50,9 @@ class _Scope:
 
     def excerpts(self, at: int) -> list[Excerpt]:
         source = self.documents[self.corpus.document_of_page[at]].source
-        return cut(self.pages[at].text, is_markdown=source.kind == "text")
+        beside = self.pages[max(at - 1, 0) : at] + self.pages[at + 1 : at + 2]
+        parts = [page.text for page in beside if page.source == source.id and source.kind == "text"]
+        return cut(self.pages[at].text, source.kind == "text", "".join(parts))
 
     @classmethod
     def of(cls, documents: list[_Document]) -> "_Scope":
@@ -102,18 +104,23 @@ class Index:
         best = _best(scores, max(k, _SHORTLIST))
         cuts = [scope.excerpts(at) for at in best]
         if "contents" not in text.lower():
-            scores[best] *= [_CONTENTS_PAGE if lists_contents(page) else 1 for page in cuts]
+            texts = ["\n".join(excerpt.body for excerpt in page) for page in cuts]
+            scores[best] *= [_CONTENTS_PAGE if lists_contents(page) else 1 for page in texts]
         excerpts = best_excerpts(cuts, parsed, captions, self._vocabulary)
         if self._reranker and len(best) > 1:
-            leading = [choices[0] if choices else "" for choices in excerpts[:_SHORTLIST]]
+            leading = [choices[0].text if choices else "" for choices in excerpts[:_SHORTLIST]]
             meaning = self._reranker.similarities(text, leading)
             scores[best[:_SHORTLIST]] += _MEANING * (meaning - meaning.min())
         ranked = sorted(
-            (turn, -scores[at], at, excerpt)
+            (turn, -scores[at], at, excerpt.widened, excerpt.text)
             for at, choices in zip(best, excerpts, strict=True)
             for turn, excerpt in enumerate(choices)
         )
-        return [replace(scope.pages[at], text=excerpt) for _, _, at, excerpt in ranked[:k]]
+        found: list[tuple[int, str]] = []
+        for _, _, at, widened, passage in ranked:
+            if not (widened and any(at == page and widened in shown for page, shown in found)):
+                found.append((at, widened or passage))
+        return [replace(scope.pages[at], text=passage) for at, passage in found[:k]]
 
     def _scope(self, source_id: str | None) -> _Scope | None:
         with self._lock:

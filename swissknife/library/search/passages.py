@@ -1,14 +1,16 @@
 """Cutting a page into passages that make sense alone. Only white space is ever changed."""
 
 import re
-from bisect import bisect_right
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, takewhile
 
 LONGEST = 1000
 GAP = "\n…\n"  # between a table's header and rows from further down
 
 _LONGEST_HEADER = 280
+_LONGEST_TOP = 600  # what stands above a whole table: its title, unit and column names
+_LONGEST_LABEL = 80
+_FULL_PART = 3000
 _LONGEST_CELL = 40
 _MOST_LINES_BETWEEN_ROWS = 5
 
@@ -35,31 +37,50 @@ _BOUNDARIES = [
 class Excerpt:
     body: str
     header: str = ""  # the lines above the table that the body starts in
+    widened: str = ""  # the body and all the rest of the tables that it falls in
 
     @property
     def text(self) -> str:
         return f"{self.header}{GAP}{self.body}" if self.header else self.body
 
 
-def cut(page: str, is_markdown: bool) -> list[Excerpt]:
+@dataclass
+class _Table:
+    """Places in a page's text."""
+
+    top: int
+    start: int  # of the first row under the header
+    end: int
+    header: str
+
+
+def cut(page: str, is_markdown: bool, beside: str = "") -> list[Excerpt]:
+    """`beside` is the text of the neighbouring parts, which tells a piece of a long table from a table."""
     lines = page.splitlines() if is_markdown else _rejoin_cells(page)
     text = "\n".join(lines)
-    line_ends = list(accumulate(len(line) + 1 for line in lines))
-    headers = _table_headers(lines)
+    tables = _tables(lines)
+    whole = [t for t in tables if t.end - t.top < _FULL_PART or not (t.header and t.header in beside)]
     excerpts = []
     start = 0
     while start < len(text):
-        header = headers[bisect_right(line_ends, start)]
+        header = next((table.header for table in tables if table.start <= start < table.end), "")
         end = _end_of_passage(text, start, LONGEST - len(Excerpt("", header).text))
+        met = [table for table in whole if table.start < end and start < table.end]
+        widened = text[min(start, met[0].top) : max(end, met[-1].end)].strip() if met else ""
         if body := text[start:end].strip():
-            excerpts.append(Excerpt(body, header))
+            excerpts.append(Excerpt(body, header, widened))
         start = end
     return excerpts
 
 
-def lists_contents(excerpts: list[Excerpt]) -> bool:
+def may_hold_table(passage: str) -> bool:
+    """Whether a PDF's passage has rows of figures, or as many short lines on end as cells of words make."""
+    lines = passage.splitlines()
+    return bool(_rows(lines)) or "ssss" in "".join("ls"[len(line) < _LONGEST_CELL] for line in lines)
+
+
+def lists_contents(text: str) -> bool:
     """Whether many of a page's lines end in page numbers that go up."""
-    text = "\n".join(excerpt.body for excerpt in excerpts)
     numbers = [int(number) for number in _CONTENTS_ENTRY.findall(text)]
     rising = sum(a <= b for a, b in pairwise(numbers))
     return rising >= max(5, 0.85 * (len(numbers) - 1), 0.3 * text.count("\n"))
@@ -86,27 +107,35 @@ def _rejoin_cells(page: str) -> list[str]:
     return lines
 
 
-def _is_row(line: str) -> bool:
-    if line.startswith("|"):
-        return True
+def _rows(lines: list[str]) -> list[int]:
+    """The lines that end in two amounts, or in one as a line beside them does."""
+    amounts = [0, *map(_closing_amounts, lines), 0]
+    return [
+        at
+        for at, line in enumerate(lines)
+        if line.startswith("|")
+        or amounts[at + 1] == 2
+        or (amounts[at + 1] and len(line) < _LONGEST_LABEL and (amounts[at] or amounts[at + 2]))
+    ]
+
+
+def _closing_amounts(line: str) -> int:
     last = [word for word in line[-2 * _LONGEST_CELL :].split() if word not in "$€£%)"][-2:]
-    return len(last) == 2 and all(word in "—–-" or _AMOUNT.fullmatch(word) for word in last)
+    return len(list(takewhile(lambda word: word in "—–-" or _AMOUNT.fullmatch(word), reversed(last))))
 
 
-def _table_headers(lines: list[str]) -> list[str]:
-    """For each line inside a table, the heading and column names at the top of that table."""
-    headers = [""] * len(lines)
-    header, previous = "", -1
-    for at in (n for n, line in enumerate(lines) if _is_row(line)):
+def _tables(lines: list[str]) -> list[_Table]:
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    tables: list[_Table] = []
+    for previous, at in pairwise([-1, *_rows(lines)]):
         between = lines[previous + 1 : at]
-        if previous >= 0 and not _starts_table(between, lines[at]):
-            headers[previous + 1 : at + 1] = [header] * (at - previous)
-        elif lines[at].startswith("|"):
-            header = _header([*between, lines[at][:_LONGEST_HEADER]])
-        else:
-            header = headers[at] = _header(between)
-        previous = at
-    return headers
+        if not tables or _starts_table(between, lines[at]):
+            names = [lines[at][:_LONGEST_HEADER]] if lines[at].startswith("|") else []
+            header = "\n".join(_last_lines(between + names, _LONGEST_HEADER)).strip()
+            top = starts[at - len(_last_lines(between, _LONGEST_TOP))]
+            tables.append(_Table(top, starts[at + len(names)], 0, header))
+        tables[-1].end = starts[at + 1]
+    return tables
 
 
 def _starts_table(between: list[str], row: str) -> bool:
@@ -117,15 +146,15 @@ def _starts_table(between: list[str], row: str) -> bool:
     )
 
 
-def _header(above: list[str]) -> str:
+def _last_lines(above: list[str], room: int) -> list[str]:
     """The last lines that fit, back to the end of the paragraph before them."""
     kept: list[str] = []
     for line in reversed(above):
         ends_paragraph = len(line) > _LONGEST_CELL and _SENTENCE_END.search(line)
-        if ends_paragraph or len("\n".join([line, *kept])) > _LONGEST_HEADER:
+        if ends_paragraph or len("\n".join([line, *kept])) > room:
             break
         kept.insert(0, line)
-    return "\n".join(kept).strip()
+    return kept
 
 
 def _end_of_passage(text: str, start: int, room: int) -> int:

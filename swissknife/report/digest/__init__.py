@@ -7,23 +7,17 @@ from typing import TYPE_CHECKING, TypeVar
 
 from swissknife.documents.figures.captions import opening_label
 from swissknife.errors import SourceError
+from swissknife.library import workers
+from swissknife.library.matching import blocks_of
+from swissknife.library.search.passages import lists_contents
 from swissknife.library.source import Figure, Passage
 from swissknife.report import phrases
-from swissknife.report.digest.excerpts import (
-    best_prose,
-    best_rows,
-    furniture_key,
-    paragraphs,
-    quoted,
-    shared,
-    tabulated,
-)
+from swissknife.report.digest.excerpts import excerpts, shared
 from swissknife.report.digest.question import Part, asks_for_figures, split_question
-from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.records import PageRef
 from swissknife.report.markdown import escape
-from swissknife.report.review import Reviewer
 from swissknife.text.cutting import shorten, terms
+from swissknife.threads import in_parallel
 
 if TYPE_CHECKING:
     from swissknife.library.library import Library
@@ -35,8 +29,6 @@ _PASSAGES = 5  # for a question with one part; each of several parts gets _PASSA
 _PASSAGES_A_PART = 3
 _NEAR_MISSES = 2
 _OTHER_SOURCES = 50
-# Laying out a page and looking for its figures are the slow steps.
-_PAGES_LAID_OUT = 3
 _FIGURES = 3  # and pages looked at for them; twice as many when the question asks for figures
 _EDGE_LINES = 3
 _SLIDE = 800  # characters: a page with less is mostly picture
@@ -57,10 +49,8 @@ class _Digest:
     def __init__(self, question: str, library: "Library") -> None:
         self._question = question
         self._library = library
-        self._reviewer = Reviewer(library, Ledger(library))
         self._matches: dict[PageRef, Part] = {}
         self._shown: dict[PageRef, list[str]] = {}
-        self._laid_out: set[PageRef] = set()
 
     def write(self) -> Iterator[str]:
         parts = split_question(self._question)
@@ -94,12 +84,16 @@ class _Digest:
 
     def _matching(self, found: list[Passage], part: Part) -> list[Passage]:
         matches = [passage for passage in found if _matches(passage.text, part)]
+        matches = [passage for passage in matches if not lists_contents(passage.text)] or matches
         for passage in matches:
             self._matches.setdefault(PageRef(passage.source, passage.page), part)
         return matches
 
     def _pages(self, passages: list[Passage], part: Part, count: int, *, any_line: bool = False) -> list[str]:
         """The first `count` passages with something new to show, under a heading that cites their page."""
+        likely = [PageRef(passage.source, passage.page) for passage in passages[:count]]
+        with in_parallel(lambda page: self._library.page(*page), likely, workers.COUNT) as made:
+            list(made)
         shown = ((PageRef(p.source, p.page), self._show(p, part, any_line)) for p in passages)
         by_page: dict[PageRef, list[str]] = {}
         for page, blocks in islice((pair for pair in shown if pair[1]), count):
@@ -108,40 +102,26 @@ class _Digest:
 
     def _show(self, passage: Passage, part: Part, any_line: bool) -> list[str]:
         page = PageRef(passage.source, passage.page)
-        is_text = self._library.source(page.source).kind == "text"
-        lines = paragraphs(passage.text, self._furniture(page), markdown=is_text)
-        prose = best_prose(lines, part.terms, any_line=any_line or is_text or self._is_slide(page))
-        rows = best_rows(lines, part.terms)
-        tables: list[str] = []
-        if rows and (is_text or len(self._laid_out | {page}) <= _PAGES_LAID_OUT):
-            self._laid_out |= set() if is_text else {page}
-            numbers = set(filter(str.isdigit, terms(part.text)))  # these can single out a row of a long table
-            taken = [lines[row] for row in sorted(rows)]
-            tables = tabulated(taken, self._library.read(*page), part.terms | numbers)
-            tables = [block for block in tables if block.startswith("|") or self._passes(page, block)]
-        if tables and self._passes(page, *tables):
-            quotes = [q for q in quoted(lines, prose, part.terms) if not terms(q) <= terms(" ".join(tables))]
-        else:
-            quotes, tables = quoted(lines, prose | rows, part.terms), []
+        furniture = self._furniture(page)
+        blocks = blocks_of(self._library.page(*page), passage.text)
+        blocks = [block for block in blocks if _letters(block.text) not in furniture]
+        any_line = any_line or self._library.source(page.source).kind == "text" or self._is_slide(page)
+        numbers = set(filter(str.isdigit, terms(part.text)))
         earlier = self._shown.setdefault(page, [])
-        blocks = [b for b in [*(q for q in quotes if self._passes(page, q)), *tables] if b not in earlier]
-        earlier += blocks
-        return blocks
-
-    def _passes(self, page: PageRef, *blocks: str) -> bool:
-        """Layout can split a number or shift a cell, so only what passes the citation check is shown."""
-        return not self._reviewer.review("\n\n".join([_heading(page), *blocks])).flagged
+        new = [e for e in excerpts(blocks, part.terms, numbers, any_line=any_line) if e not in earlier]
+        earlier += new
+        return new
 
     def _furniture(self, page: PageRef) -> set[str]:
         """The lines that stand at the top or the bottom of both this page and one beside it."""
 
         def edges(number: int) -> set[str]:
             lines = self._library.text(page.source, number).splitlines()
-            return set(map(furniture_key, lines[:_EDGE_LINES] + lines[-_EDGE_LINES:])) - {""}
+            return set(map(_letters, lines[:_EDGE_LINES] + lines[-_EDGE_LINES:])) - {""}
 
-        count = self._library.source(page.source).page_count
-        beside = [edges(number) for number in (page.number - 1, page.number + 1) if 1 <= number <= count]
-        return edges(page.number) & set().union(*beside)
+        source = self._library.source(page.source)
+        beside = [edges(n) for n in (page.number - 1, page.number + 1) if 1 <= n <= source.page_count]
+        return edges(page.number) & set().union(*beside) if source.kind == "pdf" else set()
 
     def _is_slide(self, page: PageRef) -> bool:
         text = self._library.text(*page)
@@ -166,6 +146,11 @@ class _Digest:
 
 def _heading(page: PageRef) -> str:
     return f"### [@{page.source}, p. {page.number}]"
+
+
+def _letters(line: str) -> str:
+    """A running head or foot is the same on each page but for the page's number."""
+    return "".join(filter(str.isalpha, line))
 
 
 def _matches(text: str, part: Part) -> bool:

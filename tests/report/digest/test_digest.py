@@ -6,7 +6,6 @@ from openpyxl import Workbook
 from swissknife.library.library import Library
 from swissknife.report import phrases
 from swissknife.report.digest import digest
-from swissknife.report.digest.excerpts import paragraphs
 from swissknife.report.digest.question import split_question
 from swissknife.report.ledger import Ledger
 from swissknife.report.review import Reviewer
@@ -60,12 +59,6 @@ def test_every_source_is_quoted_and_its_text_stays_text(tmp_path):
 )
 def test_a_question_is_split_only_between_its_parts(question, queries):
     assert [part.query for part in split_question(question)] == (queries or [question])
-
-
-def test_a_narrow_column_beside_wide_text_keeps_its_sentences_whole():
-    narrow = ["Only on questions of river", "fares and of timetables do", "North and South largely", "agree."]
-    wide = "These are among the findings of a survey of passengers that was made in the autumn of last year."
-    assert paragraphs("\n".join([*narrow, wide]), (), markdown=False) == [" ".join(narrow), wide]
 
 
 def test_a_long_sheet_gives_its_matching_row_under_its_name(tmp_path):
