@@ -11,6 +11,7 @@ from swissknife.text.table import Table
 _MOST_ROWS = 60
 _BEST_ROWS = 10  # of a longer table
 _PROSE = 70  # characters: anything shorter that does not end a sentence is a heading or a label
+_MOST_LINES_ABOVE = 3
 _NEARLY_BEST = 0.6
 
 
@@ -27,17 +28,19 @@ def excerpts(blocks: list[Block], wanted: set[str], numbers: set[str], *, any_li
     prose = [score for block, score in zip(blocks, scores, strict=True) if not block.table]
     least = max(1, min(2, len(wanted)))
     enough = max(1 if any_line else least, _NEARLY_BEST * max(prose, default=0))
-    lead: list[Block] = []  # a heading or a lead-in that matches says nothing without what follows it
+    lead: list[Block] = []  # a heading or a lead-in says nothing without what follows it
     for block, score in zip(blocks, scores, strict=True):
+        is_announced = any(_score(line, wanted) >= max(enough, least) for line in lead)
         if block.table:
-            if score >= least or lead:
-                above = [Block("paragraph", text) for text in (block.table.title, block.table.unit) if text]
-                yield f"{_quotation(lead + above, wanted)}\n\n{_grid(block.table, wanted, numbers)}".lstrip()
+            if score >= least or is_announced:
+                own = [Block("paragraph", text) for text in (block.table.title, block.table.unit) if text]
+                above = _quotation((lead + own)[-_MOST_LINES_ABOVE:], wanted)
+                yield f"{above}\n\n{_grid(block.table, wanted, numbers)}".lstrip()
         elif _leads_in(block, any_line) and block is not blocks[-1]:
-            lead = [*lead[-1:], block] if lead or score >= max(enough, least) else []
+            lead = [*lead, block][-_MOST_LINES_ABOVE:]
             continue
-        elif (lead or score >= enough) and (any_line or _is_prose(block.text)):
-            yield _quotation([*lead, block], wanted)
+        elif (is_announced or score >= enough) and (any_line or _is_prose(block.text)):
+            yield _quotation([*lead, block] if is_announced else [block], wanted)
         lead = []
 
 
