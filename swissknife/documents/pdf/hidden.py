@@ -1,0 +1,191 @@
+"""Finding the text that a page does not show. Cheap tests name suspects, and the page's pixels decide."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from swissknife.documents.boxes import Box, extent
+from swissknife.documents.pdf.paint import Paint, Raw, core, overlaps
+
+if TYPE_CHECKING:
+    import pymupdf
+
+COVERED, INVISIBLE = "text under a box or picture", "invisible text"
+
+_SAME = 16  # levels of 255 within which two colours look alike
+_WHITE = 0xFFFFFF
+_THICK = 3  # points: a thinner shape hides no letter
+_STROKED, _UNPAINTED = 1, 3  # ways to draw text
+_MOST_PIXELS = 2400
+
+
+class Glyph(NamedTuple):
+    letter: str
+    origin: tuple[float, float]
+    box: Box
+    word: int
+    span: Raw
+
+    @property
+    def is_unpainted(self) -> bool:
+        tiny = max(self.box.width, self.box.height) < 1
+        return bool(self.span["type"] == _UNPAINTED or self.span["opacity"] < 0.03 or tiny)
+
+
+class _Picture:
+    def __init__(self, page: pymupdf.Page) -> None:
+        import numpy as np
+        import pymupdf
+
+        self.zoom = min(2, _MOST_PIXELS / max(page.rect.width, page.rect.height))
+        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self.zoom, self.zoom))
+        self.pixels = np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)
+
+    def within(self, box: Box) -> Any:
+        """A row for each pixel, and at least one."""
+        height, width, _ = self.pixels.shape
+        x0, y0, x1, y1 = (max(0, round(edge * self.zoom)) for edge in box)
+        x0, y0 = min(x0, width - 1), min(y0, height - 1)
+        return self.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].reshape(-1, 3).astype("int16")
+
+
+def suspects(page: pymupdf.Page, paint: Paint) -> list[Box]:
+    """Where text may be hidden, judged without rendering. On most pages that is nowhere."""
+    grounds, found, covered = {}, [], False
+    for span, shape in paint.crossings:
+        box = Box(*shape["bbox"])
+        if min(box.width, box.height) >= _THICK:
+            if shape["number"] > span["number"]:
+                covered = True
+            elif not shape["stroked"] and (
+                _alike(shape["color"], span["color"]) or box.holds(Box(*core(span["bbox"], span["size"])))
+            ):
+                grounds[id(span)] = shape["color"]
+    for span in paint.spans:
+        if span["alpha"] < 8 or span["size"] < 1 or _alike(span["color"], grounds.get(id(span), _WHITE)):
+            found.append(Box(*span["bbox"]))
+    if covered or page.get_images():
+        log = page.get_bboxlog()
+        texts = [(order, box) for order, (kind, box) in enumerate(log) if kind.endswith("text")]
+        covers = _covers(page, log)
+        pairs = overlaps([box for _, box in texts], [box.grown(-1) for _, box in covers])
+        found += {covers[cover][1] for text, cover in pairs if covers[cover][0] > texts[text][0]}
+    return found
+
+
+def _alike(one: int, other: int) -> bool:
+    return all(abs((one >> shift & 255) - (other >> shift & 255)) <= _SAME for shift in (0, 8, 16))
+
+
+def _covers(page: pymupdf.Page, log: list[Any]) -> list[tuple[int, Box]]:
+    """Whatever could hide a letter, with its place in the order of painting. Annotations count too."""
+    stroked = any(kind == "stroke-path" for kind, _ in log)
+    markers = {
+        path["seqno"] for path in (page.get_cdrawings() if stroked else ()) if path.get("width", 0) >= _THICK
+    }
+    return [
+        (order, Box(*box))
+        for order, (kind, box) in enumerate(log)
+        if order in markers or (kind.startswith("fill") and kind != "fill-text")
+        if min(box[2] - box[0], box[3] - box[1]) >= _THICK
+    ]
+
+
+def read_glyphs(page: pymupdf.Page) -> list[Glyph]:
+    """Each glyph once, in the order of painting."""
+    glyphs: list[Glyph] = []
+    filled: dict[tuple[float, float], Raw] = {}
+    word = 0
+    for span in page.get_texttrace():
+        for code, number, origin, box in span["chars"]:
+            if span["type"] == _STROKED and origin in filled:
+                filled[origin]["outlined"] = True
+            elif number >= 0:  # not the later letters of a ligature
+                glyph = Glyph(chr(code), origin, Box(*box), word, span)
+                if glyphs and (glyph.letter.isspace() or glyph.box.gap(glyphs[-1].box) > span["size"] / 6):
+                    word += 1
+                glyphs.append(glyph._replace(word=word))
+                filled[origin] = span
+    return glyphs
+
+
+def find_hidden(
+    page: pymupdf.Page,
+    glyphs: list[Glyph],
+    areas: list[Box],
+    without: Callable[[Collection[int]], Any],
+) -> dict[int, str]:
+    """Why each hidden glyph in `areas` is hidden, by its position in `glyphs`. The page is not turned.
+
+    `without(positions)` is a context in which the page lacks those glyphs. It yields those that it removed.
+    """
+    log, picture = page.get_bboxlog(), _Picture(page)
+    cores = [core(glyph.box, glyph.span["size"]) for glyph in glyphs]
+    tested = {position for position, _ in overlaps(cores, areas) if not glyphs[position].letter.isspace()}
+    covers = _covers(page, log)
+    covered, behind_scan = set(), set()
+    for position, cover in overlaps(cores, [box for _, box in covers]):
+        order, box = covers[cover]
+        if (
+            position in tested
+            and order > glyphs[position].span["seqno"]
+            and box.contains(glyphs[position].box.centre)
+        ):
+            is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * abs(page.rect)
+            (behind_scan if is_scan else covered).add(position)
+    unseen = behind_scan | {position for position in tested if glyphs[position].is_unpainted}
+    hidden = unseen - _ocr_layer(glyphs, unseen, log, picture)
+    hidden |= {position for position in tested - unseen if _leaves_no_mark(glyphs[position], picture)}
+    hidden |= {position for position in covered & unseen if _is_flat(picture.within(Box(*cores[position])))}
+    # A highlight, a transparent shape and a picture with holes all lie over text that still shows.
+    if doubtful := covered - hidden - unseen:
+        with without(doubtful) as removed:
+            bare = _Picture(page)
+        for position in removed:
+            box = glyphs[position].box
+            box = box.grown(-0.2 * min(box.width, box.height))
+            if abs(picture.within(box) - bare.within(box)).max() < _SAME / 2 and box.area:
+                hidden.add(position)
+    return {position: COVERED if position in covered else INVISIBLE for position in hidden}
+
+
+def _is_flat(pixels: Any) -> bool:
+    return bool(abs(pixels - pixels[0]).max() < _SAME / 2)
+
+
+def _leaves_no_mark(glyph: Glyph, picture: _Picture) -> bool:
+    """Whether its place is blank, or all of its own colour: white on white, or black on a black highlight."""
+    if not glyph.box.area or unicodedata.category(glyph.letter) in ("So", "Co"):  # a block is all ink
+        return False
+    pixels = picture.within(glyph.box)
+    if glyph.letter.isalnum() and _is_flat(pixels):
+        return True
+    if glyph.span.get("outlined") or glyph.span["type"] == _STROKED:
+        return False
+    colour = [round(255 * level) for level in glyph.span["color"]]
+    return bool((abs(pixels - colour).max(axis=1) <= _SAME).mean() > 0.8)
+
+
+def _ocr_layer(glyphs: list[Glyph], unseen: set[int], log: list[Any], picture: _Picture) -> set[int]:
+    """The unseen words that stand for print in a scan, or for text drawn as outlines."""
+    words = defaultdict(list)
+    for position in unseen:
+        words[glyphs[position].word].append(position)
+    boxes = [extent(glyphs[position] for position in word) for word in words.values()]
+    seen = [core(g.box, g.span["size"]) for n, g in enumerate(glyphs) if n not in unseen and g.letter.strip()]
+    grounds = [box for kind, box in log if kind.startswith("fill-im") or (kind == "fill-path" and not seen)]
+    placed = {word for word, _ in overlaps(boxes, grounds)} - {word for word, _ in overlaps(boxes, seen)}
+    return {
+        position
+        for number, word in enumerate(words.values())
+        if number in placed and _is_print(picture.within(boxes[number]).mean(axis=1))
+        for position in word
+    }
+
+
+def _is_print(levels: Any) -> bool:
+    """Neither blank nor blacked out."""
+    return bool(levels.max() - levels.min() > 2 * _SAME and (levels < 50).mean() < 0.8)

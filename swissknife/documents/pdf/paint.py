@@ -1,0 +1,76 @@
+"""What a page paints, in the order that it paints it. Places are those of the page before it is turned."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pymupdf
+
+Raw = dict[str, Any]  # a line, span or shape, as PyMuPDF describes it
+
+_AT_ONCE = 2000  # boxes, so that a plot of 100,000 dots needs little memory
+
+
+class Paint:
+    """Lines of text and the shapes among them. `letters` adds each character's place, at a cost."""
+
+    def __init__(self, page: pymupdf.Page, letters: bool = False) -> None:
+        import pymupdf
+
+        # Without the default flags, a glyph of unknown meaning is U+FFFD and not a plausible wrong letter.
+        text = page.get_textpage(
+            flags=pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
+        )
+        self.lines: list[Raw] = []
+        self.spans: list[Raw] = []
+        self.shapes: list[Raw] = []
+        for block in (text.extractRAWDICT() if letters else text.extractDICT())["blocks"]:
+            if "stroked" in block:
+                self.shapes.append(block)
+            for line in block.get("lines", ()):
+                self.lines.append(line)
+                for span in line["spans"]:
+                    if letters:
+                        span["text"] = "".join(letter["c"] for letter in span["chars"])
+                    if not span["text"].isspace():
+                        span["number"] = block["number"]
+                        self.spans.append(span)
+        cores = [core(span["bbox"], span["size"]) for span in self.spans] if self.shapes else []
+        shapes = [shape["bbox"] for shape in self.shapes]
+        self.crossings = [(self.spans[one], self.shapes[other]) for one, other in overlaps(cores, shapes)]
+
+
+def core(box: Sequence[float], size: float) -> tuple[float, float, float, float]:
+    """The middle of some print, which underlines and the borders of its cell do not reach."""
+    x0, y0, x1, y1 = box
+    across, down = min(0.35 * size, (x1 - x0) / 2), min(0.35 * size, (y1 - y0) / 2)
+    return x0 + across, y0 + down, x1 - across, y1 - down
+
+
+def overlaps(these: Sequence[Sequence[float]], those: Sequence[Sequence[float]]) -> Iterator[tuple[int, int]]:
+    """The positions of each pair of boxes that meet."""
+    if not these or not those:
+        return
+    import numpy as np
+
+    x0, y0, x1, y1 = np.array(these).T[:, :, None]
+    for start in range(0, len(those), _AT_ONCE):
+        left, top, right, bottom = np.array(those[start : start + _AT_ONCE]).T
+        ones, others = np.nonzero((x0 <= right) & (left <= x1) & (y0 <= bottom) & (top <= y1))
+        yield from zip(ones.tolist(), (others + start).tolist(), strict=True)
+
+
+@contextmanager
+def turned(page: pymupdf.Page, rotation: int = 0) -> Iterator[None]:
+    """PyMuPDF renders a page turned, but places its text as if it were not. At 0 the two agree."""
+    before = page.rotation
+    if before != rotation:
+        page.set_rotation(rotation)
+    try:
+        yield
+    finally:
+        if before != rotation:
+            page.set_rotation(before)

@@ -1,0 +1,154 @@
+"""Removing what a page does not show from the open document, so that no reader of that page can meet it.
+
+The only place that uses MuPDF's content filter, for which PyMuPDF has no public call.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Any
+
+from swissknife.documents.boxes import Box, union
+from swissknife.documents.pdf.hidden import Glyph, find_hidden, read_glyphs, suspects
+from swissknife.documents.pdf.paint import Paint, overlaps, turned
+
+if TYPE_CHECKING:
+    import pymupdf
+
+_EVERYWHERE = Box(-1e5, -1e5, 1e5, 1e5)
+_PATCH_DPI = 200
+_MOST_PATCHES = 30
+_FIRST_CLIPPING_MODE = 4  # of drawing text
+
+
+def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[str]:
+    """Before reading: removes covered, redacted and invisible text, and names the kinds that there were."""
+    with turned(page):
+        if redacted := _apply_redaction_marks(page):
+            paint = None
+        areas = suspects(page, paint or Paint(page))
+        return redacted + (_remove_text(page, areas) if areas else [])
+
+
+def remove_hidden(page: pymupdf.Page) -> None:
+    """Before copying a page for others: also removes covered pixels and drawings, hidden layers, and what
+    lies off the page. Save with `garbage`, or copy the page out, to leave the old objects behind."""
+    with turned(page):
+        _apply_redaction_marks(page)
+        _remove_text(page, [_EVERYWHERE])
+        _flatten_covered(page)
+
+
+def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
+    return ["text marked for redaction"] if page.first_annot and page.apply_redactions() else []
+
+
+def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:
+    import pymupdf
+
+    glyphs = read_glyphs(page)
+    hidden = find_hidden(page, glyphs, areas, partial(_without, page, glyphs))
+    outside = {n for n, glyph in enumerate(glyphs) if not glyph.box.meets(Box(*page.rect))}
+    if not hidden and areas != [_EVERYWHERE]:
+        return []
+    removed = _drop(page, glyphs, hidden.keys() | outside)
+    typed = [glyphs[position].box.centre for position in hidden.keys() - removed]  # not the page's own
+    for field in list(page.widgets()):
+        if any(map(field.rect.contains, typed)):
+            page.delete_widget(field)
+    for note in list(page.annots([pymupdf.mupdf.PDF_ANNOT_FREE_TEXT])):
+        if any(map(note.rect.contains, typed)):
+            page.delete_annot(note)
+    # Tables are often padded with white brackets and signs, which are not worth a notice.
+    return sorted({why for position, why in hidden.items() if glyphs[position].letter.isalnum()})
+
+
+@contextmanager
+def _without(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int]) -> Iterator[set[int]]:
+    before = {key: page.parent.xref_get_key(page.xref, key)[1] for key in ("Contents", "Resources")}
+    try:
+        yield _drop(page, glyphs, unwanted)
+    finally:
+        for key, value in before.items():
+            page.parent.xref_set_key(page.xref, key, value)
+
+
+def _drop(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int]) -> set[int]:
+    """Rewrites the page without these glyphs. A redaction would also take the words printed over them."""
+    import pymupdf
+
+    mupdf: Any = pymupdf.mupdf
+    to_file, layered, removed = ~page.transformation_matrix, _has_hidden_layers(page), set()
+    waiting: dict[tuple[int, int], deque[int]] = defaultdict(deque)
+    for position, glyph in enumerate(glyphs):
+        x, y = glyph.origin
+        waiting[round(10 * (x * to_file.a + to_file.e)), round(10 * (y * to_file.d + to_file.f))].append(
+            position
+        )
+
+    class Filter(mupdf.PdfSanitizeFilterOptions2):  # type: ignore[misc]
+        def text_filter(self, *shown: Any) -> bool:
+            at, by, _, mode = shown[3:7]
+            x, y = at.e * by.a + at.f * by.c + by.e, at.e * by.b + at.f * by.d + by.f
+            for across, down in product((0, -1, 1), repeat=2):
+                if here := waiting.get((round(10 * x) + across, round(10 * y) + down)):
+                    if (position := here.popleft()) in unwanted:
+                        removed.add(position)
+                    return position in unwanted
+            return layered and mode < _FIRST_CLIPPING_MODE  # it was never painted
+
+    chooser = Filter()
+    chooser.use_virtual_text_filter()
+    options = pymupdf._make_PdfFilterOptions(recurse=1, instance_forms=1, sanitize=1, sopts=chooser)
+    inner = mupdf.pdf_page_from_fz_page(page.this)
+    mupdf.pdf_filter_page_contents(inner.doc(), inner, options)
+    return removed
+
+
+def _has_hidden_layers(page: pymupdf.Page) -> bool:
+    return not all(layer["on"] for layer in page.parent.get_ocgs().values())
+
+
+def _flatten_covered(page: pymupdf.Page) -> None:
+    """Where something lies over a picture or a drawing, replaces both with a picture of what shows."""
+    import pymupdf
+
+    mupdf: Any = pymupdf.mupdf
+    sheet = Box(*page.rect)
+    log = [(kind, Box(*box)) for kind, box in page.get_bboxlog() if not kind.endswith("text")]
+    solid = [
+        n for n, (kind, box) in enumerate(log) if min(box.width, box.height) >= 3 and kind != "fill-imgmask"
+    ]
+    covered = {
+        log[solid[over]][1].cut_to(sheet)
+        for under, over in overlaps([box.grown(-1) for _, box in log], [log[n][1] for n in solid])
+        if under < solid[over] and _may_hide(*log[solid[over]], *log[under])
+    }
+    areas = [sheet] if _has_hidden_layers(page) else [area for area in covered if area.area > 1]
+    areas = [union(areas)] if len(areas) > _MOST_PATCHES else areas
+    patches = [page.get_pixmap(clip=area, dpi=min(_PATCH_DPI, int(250_000 / max(sheet)))) for area in areas]
+    far = _EVERYWHERE
+    margins = [
+        far._replace(x1=-1),
+        far._replace(y1=-1),
+        far._replace(x0=sheet.x1 + 1),
+        far._replace(y0=sheet.y1 + 1),
+    ]
+    for area in [far] if areas == [sheet] else areas + margins:
+        page.add_redact_annot(area.grown(0.1), fill=False, cross_out=False)
+    page.apply_redactions(
+        mupdf.PDF_REDACT_IMAGE_PIXELS, mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_COVERED, mupdf.PDF_REDACT_TEXT_NONE
+    )
+    for patch in patches:
+        scale = 72 / patch.xres
+        page.insert_image(
+            pymupdf.Rect(patch.irect) * scale, stream=patch.tobytes("jpg", 90), keep_proportion=False
+        )
+
+
+def _may_hide(kind: str, box: Box, kind_under: str, under: Box) -> bool:
+    return kind_under.startswith("fill-im") or (kind.startswith("fill") and box.grown(-1).covers(under))
