@@ -1,6 +1,7 @@
 """The blocks of a page that bear on a question, as Markdown for the digest."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from swissknife.report.markdown import escape
 from swissknife.text.cutting import terms
@@ -29,14 +30,14 @@ def excerpts(blocks: list[Block], wanted: set[str], numbers: set[str], *, any_li
     least = max(1, min(2, len(wanted)))
     enough = max(1 if any_line else least, _NEARLY_BEST * max(prose, default=0))
     lead: list[Block] = []  # a heading or a lead-in says nothing without what follows it
-    for block, score in zip(blocks, scores, strict=True):
+    for block, score, following in zip_longest(blocks, scores, blocks[1:]):
         is_announced = any(_score(line, wanted) >= max(enough, least) for line in lead)
         if block.table:
             if score >= least or is_announced:
                 own = [Block("paragraph", text) for text in (block.table.title, block.table.unit) if text]
                 above = _quotation((lead + own)[-_MOST_LINES_ABOVE:], wanted)
                 yield f"{above}\n\n{_grid(block.table, wanted, numbers)}".lstrip()
-        elif _leads_in(block, any_line) and block is not blocks[-1]:
+        elif following and _leads_in(block, any_line and not following.table):
             lead = [*lead, block][-_MOST_LINES_ABOVE:]
             continue
         elif (is_announced or score >= enough) and (any_line or _is_prose(block.text)):
