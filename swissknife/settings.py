@@ -36,7 +36,13 @@ class Settings(BaseSettings):
         description=f"The model for figures and second opinions. Unset: `{SMALL_MODEL}` at OpenAI, "
         "and the research model on your own server.",
     )
-    model_timeout: float = Field(180, gt=0, description="Seconds to wait for one reply.")
+    reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = Field(
+        None,
+        description="How long models reason, such as `none`, `low` or `high`. Unset: the model's default.",
+    )
+    model_timeout: float | None = Field(
+        None, gt=0, description="Seconds to wait for one reply. Unset: 300, or 1,800 for a local server."
+    )
     context_tokens: int = Field(
         32_000, ge=2_000, description="The prompt stays below this size: older observations are folded."
     )

@@ -26,7 +26,7 @@ def finish(report=REPORT):
 class Says:
     text: str | None
     finish_reason: str = "stop"
-    usage: bool = True
+    usage: bool | dict = True  # a dict overrides the counts
     delay: float = 0
 
 
@@ -37,6 +37,14 @@ class Fails:
     code: str | None = None
     param: str | None = None
     headers: dict = field(default_factory=dict)
+
+
+@dataclass
+class Sends:
+    """Any JSON body, exactly as given."""
+
+    body: object
+    status: int = 200
 
 
 def text_of(message):
@@ -50,11 +58,13 @@ class ModelServer:
     def __init__(self):
         self.script = []
         self.requests = []
+        self.targets = []  # the path and headers of each request
         owner = self
 
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+                owner.targets.append((self.path, self.headers))
                 status, headers, answer = owner._answer(body)
                 payload = json.dumps(answer).encode()
                 try:
@@ -88,6 +98,8 @@ class ModelServer:
             reply = self.script(body)
         else:
             reply = self.script.pop(0) if self.script else Fails(400, "The script has ended.")
+        if isinstance(reply, Sends):
+            return reply.status, {}, reply.body
         if isinstance(reply, Fails):
             error = {"message": reply.message, "type": "error", "param": reply.param, "code": reply.code}
             return reply.status, reply.headers, {"error": error}
@@ -102,5 +114,5 @@ class ModelServer:
                 "prompt_tokens": sent,
                 "completion_tokens": received,
                 "total_tokens": sent + received,
-            }
+            } | (reply.usage if isinstance(reply.usage, dict) else {})
         return 200, {}, answer

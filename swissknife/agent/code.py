@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 IMPORTS = ("json", "re", "math", "datetime", "time", "textwrap", "statistics", "collections", "itertools")
 
-_THINKING = re.compile(r"\A.*?</think>", re.S)
 _OPENING = re.compile(
     r"<code>\s*```\w*[ \t]*\n|<code>(?! ?\w* ?</code>)|```(?:python3?|py)[ \t]*\n|^```[ \t]*\n", re.M
 )
@@ -41,14 +40,8 @@ class Block:
     closed: bool
 
 
-def without_thinking(reply: str) -> str:
-    """What a reasoning model says after its thoughts."""
-    return reply.rpartition("</think>")[2]
-
-
 def find_code(reply: str) -> Block | None:
     """The first block. A closing tag inside a string, as in a report's text, does not end it."""
-    reply = _THINKING.sub("", reply) if reply.lstrip().startswith("<think>") else reply
     opening = _OPENING.search(reply)
     if opening is None:
         return None

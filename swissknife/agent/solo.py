@@ -6,7 +6,6 @@ from typing import Any
 from smolagents import Tool, tool
 
 from swissknife.agent.briefing import briefing
-from swissknife.agent.code import without_thinking
 from swissknife.agent.context import Context
 from swissknife.agent.loop import Agent
 from swissknife.agent.prompts import render
@@ -50,7 +49,7 @@ class _Acceptance:
         saves = [result for name, result in calls if name == "write_report"]
         problems = saves[-1]["problems"] if saves else ""
         if workspace.draft == self.last_answer and _is_report(answer):
-            workspace.draft = self.last_answer = unwrapped(without_thinking(answer))
+            workspace.draft = self.last_answer = unwrapped(answer)
             problems = workspace.reviewer.review(workspace.draft).feedback()
         if not workspace.draft:
             problems = (

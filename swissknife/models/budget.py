@@ -13,6 +13,7 @@ from swissknife.settings import Settings
 
 _SECONDS_TO_WRITE = 180
 _SHARE_TO_WRITE = 0.25  # of a short time limit
+_FAIR_REPLY_TOKENS = 4_000
 
 
 @dataclass(frozen=True)
@@ -45,9 +46,10 @@ class Budget:
         self._settings = settings
         self._stop = stop or threading.Event()
         self._closed = False
-        self._lock = threading.RLock()
+        self._lock = threading.Condition()
         self._kept_back: dict[str, Usage] = {}
         self._under_way: list[Usage] = []
+        self._reasoning: dict[str, int] = {}  # the most that each model has spent on one reply's thoughts
         self._deadline = time.monotonic() + settings.max_seconds
 
     def require_price(self, backend: Backend) -> None:
@@ -81,8 +83,13 @@ class Budget:
         with self._lock:
             self.usage += usage
 
+    def note_reasoning(self, backend: Backend, tokens: int) -> None:
+        with self._lock:
+            self._reasoning[backend.name] = max(tokens, self._reasoning.get(backend.name, 0))
+
     def keep_back(self, holder: str, backend: Backend, input_tokens: int, output_tokens: int) -> None:
         with self._lock:
+            output_tokens += self._reasoning.get(backend.name, 0)
             self._kept_back[holder] = _usage(backend, input_tokens, output_tokens)
 
     def release(self, holder: str) -> None:
@@ -109,6 +116,13 @@ class Budget:
         """Holds one call's share, and gives its reply's limit."""
         self.check_running(last)
         with self._lock:
+            least += 0 if last else self._reasoning.get(backend.name, 0)
+            # Calls under way give back most of what they hold, so waiting beats a refusal or a cramped reply.
+            while self._under_way and not self._has_room(
+                backend, input_tokens, max(least, _FAIR_REPLY_TOKENS)
+            ):
+                self._lock.wait(0.1)
+                self.check_running(last)
             share = self.reply_room(backend, input_tokens, least) // max(1, len(self._kept_back))
             reply_tokens = min(most, max(least, share))
             held = _usage(backend, input_tokens, reply_tokens)
@@ -118,10 +132,19 @@ class Budget:
         finally:
             with self._lock:
                 self._under_way.remove(held)
+                self._lock.notify_all()
+
+    def _has_room(self, backend: Backend, input_tokens: int, least: int) -> bool:
+        try:
+            return self.reply_room(backend, input_tokens, least) > 0
+        except BudgetError:
+            return False
 
     def _out_of_time(self) -> BudgetError:
         return BudgetError(f"It reached its limit of {self._settings.max_seconds:g} seconds (max_seconds).")
 
 
 def _usage(backend: Backend, input_tokens: int, output_tokens: int) -> Usage:
-    return Usage(1, input_tokens, output_tokens, backend.dollars(input_tokens, output_tokens))
+    """At the dearest: the whole prompt may be written to the provider's cache."""
+    dollars = backend.dollars(input_tokens, output_tokens, written=input_tokens)
+    return Usage(1, input_tokens, output_tokens, dollars)

@@ -1,26 +1,31 @@
 """Dollars for tokens, from the table that genai-prices ships."""
 
+import re
 from contextlib import suppress
 
 from genai_prices import Usage, calc_price
 
+# OpenAI's closed models. They run on nobody's own machine, so a server that offers one is a gateway.
+_HOSTED_ONLY = re.compile(r"(gpt-|o)\d[^:]*")
+
 
 def price(
-    model: str, address: str | None, input_tokens: int, output_tokens: int, cached_tokens: int
+    model: str, address: str | None, input_tokens: int, output_tokens: int, cached: int, written: int
 ) -> float | None:
-    """None when the price is unknown. `address` is the server's, where we know it."""
+    """None when the price is unknown. With no `address`, the model's name says who hosts it."""
+    cached = min(cached, input_tokens)
     usage = Usage(
         input_tokens=input_tokens,
         output_tokens=output_tokens,
-        cache_read_tokens=min(cached_tokens, input_tokens),
+        cache_read_tokens=cached,
+        cache_write_tokens=min(written, input_tokens - cached),
     )
-    if address:
-        with suppress(LookupError):
-            return float(calc_price(usage, model, provider_api_url=address).total_price)
-    # An unlisted server that offers an OpenAI model is a gateway to it. Any other name there may be
-    # running on the user's own machine, where its maker's price would be wrong.
     provider, _, name = model.rpartition("/")
     with suppress(LookupError):
-        provider_id = "openai" if address else provider or None
-        return float(calc_price(usage, name, provider_id=provider_id).total_price)
+        if address is None:
+            return float(calc_price(usage, name, provider_id=provider or None).total_price)
+        return float(calc_price(usage, model, provider_api_url=address).total_price)
+    with suppress(LookupError):
+        if _HOSTED_ONLY.fullmatch(name):
+            return float(calc_price(usage, name, provider_id="openai").total_price)
     return None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from swissknife.errors import ModelError
 from swissknife.models.client import Client
-from swissknife.models.faults import PassingError
+from swissknife.models.faults import NoAnswerError, PassingError
 from swissknife.models.messages import Message
 
 _INSTRUCTIONS = (
@@ -38,13 +38,10 @@ class Vision:
         if self._refusal:
             raise ModelError(self._refusal)
         try:
-            answer = self._client.answer("vision", message).strip()
-        except PassingError:
+            return self._client.answer("vision", message)
+        except (PassingError, NoAnswerError):
             raise
         except ModelError as error:
             refusal = f"The model could not look at the picture: {error}"
             self._refusal = None if self._answers else refusal
             raise ModelError(refusal) from None
-        if not answer:
-            raise ModelError("The model gave no answer about the picture.")
-        return answer

@@ -15,7 +15,6 @@ from swissknife.agent.code import IMPORTS, find_code, refusal
         "<code>\n```python\nx = 1\n```\n</code>",
         "<code>\n    x = 1\n</code>",
         "<code>\r\nx = 1\r\n</code>",
-        "<think>I could send <code>x = 3</code></think><code>x = 1</code>",
         "I reply between <code> and </code>:\n<code>\nx = 1\n</code>",
         "<code>\nx = 1",
     ],

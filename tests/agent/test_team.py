@@ -5,7 +5,9 @@ import pytest
 
 import swissknife
 from swissknife import Role, Team
-from swissknife.agent.team.handoffs import MalformedError, Plan, parse
+from swissknife.agent.team.handoffs import Plan
+from swissknife.models.faults import MalformedError
+from swissknife.models.structured import parse
 from tests.model_server import ANNUAL, CLAIM, QUESTION, REPORT, Fails, code, text_of
 
 PRIORITIES = ["low", "high", "medium", "high"]

@@ -1,18 +1,10 @@
-"""What the roles pass to each other, and how a reply becomes one."""
+"""What the roles pass to each other."""
 
-import json
-import re
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, ValidationError, model_validator
-
-from swissknife.agent.code import without_thinking
-from swissknife.errors import ModelError
-from swissknife.models.client import Client
-from swissknife.models.messages import Message
+from pydantic import BaseModel, BeforeValidator, Field, model_validator
 
 _LEVELS = ("high", "medium", "low")
-_TRAILING_COMMA = re.compile(r'("(?:\\.|[^"\\])*+")|,\s*(?=[\]}])')
 
 
 def _lower(value: Any) -> Any:
@@ -79,34 +71,3 @@ class Decision(BaseModel):
         if self.action == "research" and self.sub_question is None:
             raise ValueError("research needs a sub_question")
         return self
-
-
-class MalformedError(ModelError):
-    """A reply is not the hand-off that was asked for."""
-
-
-Handoff = TypeVar("Handoff", bound=BaseModel)
-
-
-def parse(kind: type[Handoff], reply: Any) -> Handoff:
-    """Repairs prose or a fence around the JSON, trailing commas, and line breaks inside strings."""
-    try:
-        if isinstance(reply, str):
-            text = _TRAILING_COMMA.sub(lambda match: match[1] or "", without_thinking(reply))
-            reply, _ = json.JSONDecoder(strict=False).raw_decode(text, max(0, text.find("{")))
-        return kind.model_validate(reply)
-    except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:4])
-    except ValueError as error:
-        faults = f"it is not JSON: {error}"
-    raise MalformedError(f"The {kind.__name__.lower()} could not be used ({faults}).")
-
-
-def request(kind: type[Handoff], client: Client, role: str, turn: str, messages: list[Message]) -> Handoff:
-    """Asks once more after a reply that cannot be repaired."""
-    reply = client.reply(role, turn, messages).text
-    try:
-        return parse(kind, reply)
-    except MalformedError as error:
-        again = [Message("assistant", reply or "(nothing)"), Message("user", f"{error} Send only the JSON.")]
-        return parse(kind, client.reply(role, f"{turn}-again", [*messages, *again]).text)

@@ -10,10 +10,12 @@ from swissknife.agent.briefing import briefing
 from swissknife.agent.context import Context
 from swissknife.agent.loop import Agent
 from swissknife.agent.prompts import render
-from swissknife.agent.team.handoffs import Findings, MalformedError, SubQuestion, parse
+from swissknife.agent.team.handoffs import Findings, SubQuestion
 from swissknife.agent.team.roles import Team
 from swissknife.errors import BudgetError, StoppedError
 from swissknife.events import Event
+from swissknife.models.faults import MalformedError
+from swissknife.models.structured import parse
 from swissknife.threads import start
 from swissknife.toolset.kit import research_tools
 

@@ -4,15 +4,16 @@ import hashlib
 import json
 
 from swissknife.agent.briefing import briefing
-from swissknife.agent.code import without_thinking
 from swissknife.agent.context import Context
 from swissknife.agent.prompts import render
-from swissknife.agent.team.handoffs import Decision, MalformedError, Outline, Plan, SubQuestion, request
+from swissknife.agent.team.handoffs import Decision, Outline, Plan, SubQuestion
 from swissknife.agent.team.researchers import Assignment, research_all
 from swissknife.agent.team.roles import Role, Team
 from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
+from swissknife.models.faults import MalformedError
 from swissknife.models.messages import Message
+from swissknife.models.structured import ask_for
 from swissknife.report import phrases
 from swissknife.report.check import holds, numbers_in
 from swissknife.report.markdown import escape
@@ -102,10 +103,12 @@ class _Teamwork:
         def ask(turn: str) -> Plan:
             messages = [Message("system", system), Message("user", briefing(context))]
             try:
-                return request(Plan, self._planner, "planner", turn, messages)
+                return ask_for(Plan, self._planner, "planner", messages, turn=turn)
             except ContextOverflowError:  # the question and the sources come first, the passages last
                 short = messages[1].text[: len(context.question) + _SHORT_BRIEFING_CHARACTERS]
-                return request(Plan, self._planner, "planner", turn, [messages[0], Message("user", short)])
+                return ask_for(
+                    Plan, self._planner, "planner", [messages[0], Message("user", short)], turn=turn
+                )
 
         try:
             plan = ask("plan")
@@ -160,7 +163,7 @@ class _Teamwork:
         """The task of writing the report. The outline is left out when the budget has room for one call."""
         turn, messages = self._turn("outline"), self._writer_messages(render("outline"))
         try:
-            outline = request(Outline, self._writer, "writer", turn, messages)
+            outline = ask_for(Outline, self._writer, "writer", messages, turn=turn)
         except (BudgetError, ContextOverflowError, MalformedError):
             return render("write", outline=None)
         self._context.hand_off("writer", "writer", "outline", outline.model_dump(), turn)
@@ -170,7 +173,7 @@ class _Teamwork:
         context = self._context
         context.budget.release("writer")
         reply = self._writer.reply("writer", turn, self._writer_messages(task), last=True)
-        draft = unwrapped(without_thinking(reply.text))
+        draft = unwrapped(reply.text)
         usable = draft.startswith("#") or "[@" in draft
         if usable and not reply.cut_off:
             context.workspace.draft, self._written = draft, True
@@ -192,7 +195,7 @@ class _Teamwork:
         for name, (client, instructions) in self._editors.items():
             messages = [Message("system", render("editor", instructions=instructions)), Message("user", task)]
             try:
-                decision = request(Decision, client, name, turn, messages)
+                decision = ask_for(Decision, client, name, messages, turn=turn)
             except (ContextOverflowError, MalformedError) as error:
                 context.notes.append(f"The {name} did not review this report. {error}")
                 continue
