@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 
 from swissknife.models.messages import Message, estimate_tokens
-from swissknife.toolset.views import clip
 
 _FOLDED_REPLY_CHARACTERS = 300
 _SHORTEST_CHARACTERS = 600
+_CUT = "… (Cut to fit the context.)"
 
 
 @dataclass(frozen=True)
@@ -26,9 +26,11 @@ class Turn:
 class History:
     """Messages are only ever appended, so that providers can cache the prefix, until a fold is due."""
 
-    def __init__(self, system: str, task: str, context_tokens: int) -> None:
+    def __init__(self, system: str, task: str, question: str, context_tokens: int) -> None:
+        """`task` opens with `question`, which is never cut."""
         self._system = system
         self._task = task
+        self._shortest_task = len(question) + _SHORTEST_CHARACTERS
         self._limit = context_tokens * 3 // 4  # the rest is for the reply
         self._turns: list[Turn] = []
         self._folded = 0
@@ -39,10 +41,10 @@ class History:
             # Folding well below the limit leaves the prefix stable for the next few steps.
             self._fold_to(self._limit * 2 // 3)
 
-    def shrink(self) -> bool:
-        """For when the model refused the prompt's size. False if nothing more can go."""
+    def shrink(self, at_most: int | None = None) -> bool:
+        """For when the model could not take the prompt's size. False if nothing more can go."""
         before = self.tokens()
-        self._limit = before * 2 // 3
+        self._limit = min(before * 2 // 3, at_most or before)
         self._fold_to(self._limit)
         return self.tokens() < before
 
@@ -67,10 +69,18 @@ class History:
         while self.tokens() > self._limit and self._folded:
             del self._turns[0]
             self._folded -= 1
-        if self.tokens() > self._limit:
-            self._task = self._halved(self._task)
-            self._turns = [replace(turn, observation=self._halved(turn.observation)) for turn in self._turns]
+        while self.tokens() > self._limit and self._shorten():
+            pass
 
-    @staticmethod
-    def _halved(text: str) -> str:
-        return clip(text, max(_SHORTEST_CHARACTERS, len(text) // 2))
+    def _shorten(self) -> bool:
+        """Cuts the end off the task or the last observation, whichever has more to spare."""
+        seen = self._turns[-1].observation if self._turns else ""
+        task_spare, seen_spare = len(self._task) - self._shortest_task, len(seen) - _SHORTEST_CHARACTERS
+        cut = max(task_spare, seen_spare) // 3
+        if cut <= len(_CUT):
+            return False
+        if task_spare > seen_spare:
+            self._task = self._task[:-cut] + _CUT
+        else:
+            self._turns[-1] = replace(self._turns[-1], observation=seen[:-cut] + _CUT)
+        return True

@@ -1,4 +1,8 @@
-"""Our CodeAgent: smolagents' loop with a leaner step, a sandbox, and a last call kept in reserve."""
+"""Our CodeAgent: smolagents' loop with a leaner step, a sandbox, and a last call kept in reserve.
+
+`_step_stream` and `ActionOutput` are private to smolagents. Only this file uses them, and they are why
+pyproject.toml bounds its version.
+"""
 
 import time
 from collections.abc import Callable, Generator
@@ -15,7 +19,7 @@ from swissknife.agent.prompts import render
 from swissknife.agent.sandbox import Sandbox
 from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
-from swissknife.models.client import Client
+from swissknife.models.client import Client, CutPromptError
 from swissknife.models.messages import Reply
 from swissknife.toolset.slips import signature
 from swissknife.toolset.views import clip
@@ -23,6 +27,8 @@ from swissknife.toolset.views import clip
 OBSERVATION_CHARACTERS = 12_000
 _IDLE_REPLIES = 3
 _SHORTEST_REPLY_TOKENS = 400
+_SMALL_CONTEXT_TOKENS = 4_096
+_SHORTENED = "The model was shown less at a time, to fit its context."
 
 # Given a final answer and this step's tool calls, says what is wrong with it, or None to accept it.
 Accept = Callable[[Any, list[tuple[str, Any]]], str | None]
@@ -66,12 +72,13 @@ class Agent(CodeAgent):
 
     def work(self, task: str) -> None:
         """Runs until an answer is accepted, or until `cut_short` says which limit ended the work."""
-        self._history = History(self.system_prompt, task, self._context.settings.context_tokens)
+        context = self._context
+        self._history = History(self.system_prompt, task, context.question, context.settings.context_tokens)
         try:
             with self:
                 self.run(task)
         finally:
-            self._context.budget.release(self._role)
+            context.budget.release(self._role)
 
     def _step_stream(self, memory_step: ActionStep) -> Generator[ActionOutput]:
         step = memory_step.step_number
@@ -103,6 +110,11 @@ class Agent(CodeAgent):
         while True:
             try:
                 return self._ask(step)
+            except CutPromptError as error:
+                if not self._history.shrink(max(error.tokens, _SMALL_CONTEXT_TOKENS)):
+                    raise
+                if not any(note.startswith(_SHORTENED) for note in self._context.notes):
+                    self._context.notes.append(f"{_SHORTENED} {error}")
             except ContextOverflowError:
                 if not self._history.shrink():
                     raise

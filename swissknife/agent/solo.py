@@ -49,8 +49,9 @@ class _Acceptance:
         saves = [result for name, result in calls if name == "write_report"]
         problems = saves[-1]["problems"] if saves else ""
         if workspace.draft == self.last_answer and _is_report(answer):
-            workspace.draft = self.last_answer = unwrapped(answer)
-            problems = workspace.reviewer.review(workspace.draft).feedback()
+            self.last_answer = unwrapped(answer)
+            workspace.write_draft(self.last_answer)
+            problems = workspace.review().feedback()
         if not workspace.draft:
             problems = (
                 "Nothing is saved yet. Pass the report to write_report, also if the sources do not answer."

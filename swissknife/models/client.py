@@ -22,7 +22,7 @@ from swissknife.models.messages import (
     without_thoughts,
 )
 from swissknife.models.truncation import PromptCounts
-from swissknife.threads import start
+from swissknife.threads import start, with_retries
 from swissknife.trace import Recorded
 
 _RETRY_SECONDS = (0.5, 2, 6)
@@ -132,21 +132,22 @@ class Client:
         return None
 
     def _with_retries(self, request: Callable[[], Reply], last: bool) -> Reply:
-        for retries, pause in enumerate(_RETRY_SECONDS):
-            try:
-                return self._watched(request, last)
-            except PassingError as error:
-                if isinstance(error, StallError) and retries:
-                    raise  # each stall takes minutes, and may be billed
-                seconds = pause if error.retry_after is None else error.retry_after
-                if seconds > _LONGEST_RETRY_SECONDS:
-                    raise ModelError(f"{error} It asks for a wait of {seconds:g} seconds.") from None
-                self.emit(Event("notice", f"{error} Trying again in {seconds:g} s."))
-                until = time.monotonic() + seconds
-                while time.monotonic() < until:
-                    self.budget.check_running(last)
-                    time.sleep(_POLL_SECONDS)
-        return self._watched(request, last)
+        faults: list[PassingError] = []
+
+        def sit_out(error: PassingError, pause: float) -> None:
+            faults.append(error)
+            if sum(isinstance(fault, StallError) for fault in faults) > 1:
+                raise error  # each stall takes minutes, and may be billed
+            seconds = pause if error.retry_after is None else error.retry_after
+            if seconds > _LONGEST_RETRY_SECONDS:
+                raise ModelError(f"{error} It asks for a wait of {seconds:g} seconds.") from None
+            self.emit(Event("notice", f"{error} Trying again in {seconds:g} s."))
+            until = time.monotonic() + seconds
+            while time.monotonic() < until:
+                self.budget.check_running(last)
+                time.sleep(_POLL_SECONDS)
+
+        return with_retries(lambda: self._watched(request, last), PassingError, _RETRY_SECONDS, sit_out)
 
     def _watched(self, request: Callable[[], Reply], last: bool) -> Reply:
         """Waits beside the request, so that a stop or the time limit need not wait for a stalled server."""

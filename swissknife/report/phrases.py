@@ -6,6 +6,7 @@ from swissknife.report.docx.language import detect
 
 CUT_SHORT = "This research was cut short."
 CONFLICTS = "Where the sources disagree"
+LOW_CONFIDENCE = "Findings of low confidence"
 WEAK = "Only weakly supported."
 NO_FIGURE = "Figure not available"
 TYPED_NOTE = "The writer's own note, not checked: {note}"

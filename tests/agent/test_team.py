@@ -167,3 +167,45 @@ def test_a_resume_with_new_findings_writes_again(model):
 def test_a_planner_whose_context_overflows_gets_less(model):
     cast(model, planner=[Fails(400, "This model's maximum context length is 4096 tokens.")])
     assert swissknife.research(QUESTION, ANNUAL, team=True).cut_short is None
+
+
+@pytest.mark.parametrize("writer", [REPORT, Fails(400)])
+def test_every_conflict_and_doubtful_finding_is_in_the_body(model, writer):
+    conflict = "The report calls ridership strong, but the review calls it weak [@annual-report-2025, p. 1]."
+    doubtful = "Riders may prefer the new buses [@annual-report-2025, p. 1]."
+    answer = {"findings": [doubtful], "conflicts": [conflict], "confidence": "low"}
+    cast(model, researcher=lambda body: code(f"final_answer({answer!r})"), writer=[writer])
+    text = run().markdown.read_text(encoding="utf-8")
+    conflicts, doubts = text.partition("Where the sources disagree")[2].split("Findings of low confidence")
+    assert conflicts.count("calls it weak") == 1
+    assert "Riders may prefer" in doubts.partition("\n#")[0]
+    if writer == REPORT:
+        assert conflict in whole(asked(model, "editor")[0])
+        assert doubtful in whole(asked(model, "editor")[0])
+
+
+def test_the_writer_is_given_dates_and_publishers(model, tmp_path):
+    page = tmp_path / "note.html"
+    meta = '<meta name="author" content="Transit Board"><meta name="date" content="2024-03-05">'
+    page.write_text(f"<html><head>{meta}</head><body><p>{'Trips rose again. ' * 30}</p></body></html>")
+    cast(model)
+    swissknife.research(QUESTION, [ANNUAL, page], team=True)
+    assert "by Transit Board; 2024-03-05" in whole(asked(model, "writer")[0])
+
+
+@pytest.mark.parametrize("editor", [ACCEPT, "No idea.", Fails(400)])
+def test_the_checks_failures_reach_the_writer_whatever_the_editor_does(model, editor):
+    cast(model, writer=[REPORT.replace("48.2", "84.2")], editor=lambda body: editor)
+    assert [claim.verdict.status for claim in run().claims] == ["found"]
+    assert "84.2" in whole(asked(model, "writer")[1]).partition("The editor asks:")[2]
+
+
+def test_a_resume_does_not_replay_an_extra_researcher_for_another_question(model):
+    def more(question):
+        return [json.dumps({"action": "research", "sub_question": {"question": question}})]
+
+    cast(model, researcher=lambda body: "Part 0?" in whole(body) and Fails(400), editor=more("Fares?"))
+    first = run()
+    cast(model, editor=more("Depots?"))
+    swissknife.resume(first.folder)
+    assert "Depots?" in whole(asked(model, "researcher")[-1])

@@ -84,8 +84,8 @@ def test_an_empty_reply_is_paid_for_but_is_no_answer_and_is_not_replayed(model):
 
 def test_threads_wait_for_each_other_under_a_tight_budget(model):
     model.script, judge = lambda body: Says(YES, delay=0.02), client(max_tokens=5_000)
-    rulings = in_parallel(lambda n: ask_for(Ruling, judge, "judge", [Message("user", f"{n}?")]), range(6))
-    assert len(rulings) == judge.budget.usage.calls == 6
+    with in_parallel(lambda n: ask_for(Ruling, judge, "judge", [Message("user", n)]), "abcdef", 6) as rulings:
+        assert len(list(rulings)) == judge.budget.usage.calls == 6
 
 
 @pytest.mark.parametrize(

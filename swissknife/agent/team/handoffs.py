@@ -7,6 +7,10 @@ from pydantic import BaseModel, BeforeValidator, Field, model_validator
 _LEVELS = ("high", "medium", "low")
 
 
+def bullets(texts: list[str]) -> str:
+    return "\n".join(f"- {' '.join(text.split())}" for text in dict.fromkeys(texts))
+
+
 def _lower(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
 
@@ -53,7 +57,7 @@ class Findings(BaseModel):
     confidence: Annotated[Literal["high", "medium", "low"], BeforeValidator(_lower)]
 
     def as_markdown(self) -> str:
-        return "\n".join(f"- {line}" for line in [*self.findings, *self.conflicts])
+        return bullets([*self.findings, *self.conflicts])
 
 
 class Outline(BaseModel):

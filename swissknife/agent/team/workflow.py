@@ -2,20 +2,20 @@
 
 import hashlib
 import json
+from itertools import count
 
 from swissknife.agent.briefing import briefing
 from swissknife.agent.context import Context
 from swissknife.agent.prompts import render
-from swissknife.agent.team.handoffs import Decision, Outline, Plan, SubQuestion
+from swissknife.agent.team.handoffs import Decision, Outline, Plan, SubQuestion, bullets
 from swissknife.agent.team.researchers import Assignment, research_all
 from swissknife.agent.team.roles import Role, Team
 from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
-from swissknife.models.faults import MalformedError
+from swissknife.models.faults import MalformedError, NoAnswerError
 from swissknife.models.messages import Message
 from swissknife.models.structured import ask_for
 from swissknife.report import phrases
-from swissknife.report.check import holds, numbers_in
 from swissknife.report.markdown import escape
 from swissknife.toolset.slips import unwrapped
 
@@ -31,7 +31,7 @@ def research_together(context: Context, team: Team) -> str | None:
         work.run()
     finally:
         context.notes += work.gaps()
-        work.restore_conflicts()
+        work.state_doubts()
     return next((a.cut_short for a in work.assignments if a.cut_short), None)
 
 
@@ -74,15 +74,17 @@ class _Teamwork:
             if not a.findings or a.findings.confidence == "low"
         ]
 
-    def restore_conflicts(self) -> None:
-        """Adds each conflict whose numbers the writer left out."""
-        workspace = self._context.workspace
-        conflicts = dict.fromkeys(
-            text for a in self.assignments if a.findings for text in a.findings.conflicts
-        )
-        lost = [text for text in conflicts if not all(holds(workspace.draft, n) for n in numbers_in(text))]
-        if lost and self._written:
-            workspace.draft += f"\n\n## {phrases.CONFLICTS}\n\n" + "\n".join(f"- {text}" for text in lost)
+    def state_doubts(self) -> None:
+        """Ends the body with each conflict and each doubtful finding. Code cannot tell whether the writer's
+        own words convey one, so all are listed."""
+        workspace, found = self._context.workspace, [a.findings for a in self.assignments if a.findings]
+        doubts = {
+            phrases.CONFLICTS: [text for f in found for text in f.conflicts],
+            phrases.LOW_CONFIDENCE: [text for f in found if f.confidence == "low" for text in f.findings],
+        }
+        for heading, texts in doubts.items():
+            if texts:
+                workspace.write_draft(f"{workspace.draft}\n\n## {heading}\n\n{bullets(texts)}")
 
     def _turn(self, name: str) -> str:
         """Named after the findings, so that a resumed run with more of them does not replay the old reply."""
@@ -125,22 +127,32 @@ class _Teamwork:
         return plan.sub_questions
 
     def _research(self, sender: str, sub_questions: list[SubQuestion]) -> None:
-        first = len(self.assignments) + 1
-        new = [Assignment(f"researcher-{n}", sub) for n, sub in enumerate(sub_questions, first)]
-        for assignment in new:
-            self._context.hand_off(sender, assignment.name, "task", assignment.sub_question.model_dump())
-        self.assignments += new
-        research_all(self._context, self._team, new, self._draft_from_findings)
+        first = len(self.assignments)
+        for sub_question in sub_questions:
+            name = self._researcher_for(sub_question)
+            self.assignments.append(Assignment(name, sub_question))
+            self._context.hand_off(sender, name, "task", sub_question.model_dump())
+        research_all(self._context, self._team, self.assignments[first:], self._draft_from_findings)
+
+    def _researcher_for(self, sub_question: SubQuestion) -> str:
+        """A resume replays by name, so a name that had another task before is passed over."""
+        taken = {assignment.name for assignment in self.assignments} | {
+            handoff["recipient"]
+            for key, handoff in self._context.recorded.items()
+            if key.endswith("/task/1") and handoff["content"]["question"] != sub_question.question
+        }
+        return next(name for number in count(1) if (name := f"researcher-{number}") not in taken)
 
     def _draft_from_findings(self) -> None:
         """What a run that is cut short before the writer publishes."""
+        found = [(a.sub_question.question, a.findings) for a in self.assignments if a.findings]
         sections = [
-            f"## {escape(a.sub_question.question)}\n\n{a.findings.as_markdown()}"
-            for a in self.assignments
-            if a.findings and a.findings.as_markdown()
+            f"## {escape(question)}\n\n{bullets(findings.findings)}"
+            for question, findings in found
+            if findings.findings and findings.confidence != "low"
         ]
-        if sections and not self._written:
-            self._context.workspace.draft = "\n\n".join([f"# {escape(self._objective)}", *sections])
+        if not self._written and any(findings.as_markdown() for _, findings in found):
+            self._context.workspace.write_draft("\n\n".join([f"# {escape(self._objective)}", *sections]))
 
     def _findings(self) -> str:
         context = self._context
@@ -164,7 +176,7 @@ class _Teamwork:
         turn, messages = self._turn("outline"), self._writer_messages(render("outline"))
         try:
             outline = ask_for(Outline, self._writer, "writer", messages, turn=turn)
-        except (BudgetError, ContextOverflowError, MalformedError):
+        except (BudgetError, ContextOverflowError, NoAnswerError):
             return render("write", outline=None)
         self._context.hand_off("writer", "writer", "outline", outline.model_dump(), turn)
         return render("write", outline=outline)
@@ -176,7 +188,8 @@ class _Teamwork:
         draft = unwrapped(reply.text)
         usable = draft.startswith("#") or "[@" in draft
         if usable and not reply.cut_off:
-            context.workspace.draft, self._written = draft, True
+            context.workspace.write_draft(draft)
+            self._written = True
             context.hand_off("writer", "editor", "draft", draft, turn)
         elif turn.endswith("-again"):
             raise ModelError("The writer's reply was empty or cut off, twice.")
@@ -186,17 +199,17 @@ class _Teamwork:
             )
 
     def _edit(self, number: int) -> list[str]:
-        """What the writer must change; nothing once the editors accept."""
+        """What the writer must change; nothing once the editors accept and the check passes."""
         context, notes = self._context, list[str]()
         draft = context.workspace.draft
-        problems = context.workspace.reviewer.review(draft).feedback()
-        task = render("edit", question=context.question, draft=draft, problems=problems, gaps=self.gaps())
+        problems = context.workspace.review().feedback()
+        task = render("edit", findings=self._findings(), draft=draft, problems=problems)
         turn = self._turn(f"round-{number}")
         for name, (client, instructions) in self._editors.items():
             messages = [Message("system", render("editor", instructions=instructions)), Message("user", task)]
             try:
                 decision = ask_for(Decision, client, name, messages, turn=turn)
-            except (ContextOverflowError, MalformedError) as error:
+            except ModelError as error:
                 context.notes.append(f"The {name} did not review this report. {error}")
                 continue
             context.hand_off(name, "writer", decision.action, decision.model_dump(), turn)
@@ -206,4 +219,4 @@ class _Teamwork:
                 notes.append(f"Work in the findings on: {decision.sub_question.question}")
             if decision.action != "accept":
                 notes += decision.notes or ["Tighten the draft."]
-        return [*notes, problems] if notes and problems else notes
+        return [*notes, problems] if problems else notes
