@@ -30,7 +30,7 @@ def role_of(body):
     if "First outline" in last:
         return "outline"
     openings = {"You plan": "planner", "You are a": "researcher", "You write": "writer", "You edit": "editor"}
-    return next(role for opening, role in openings.items() if system.startswith(opening))
+    return next((role for opening, role in openings.items() if system.startswith(opening)), "check")
 
 
 def cast(model, **scripts):
@@ -41,6 +41,7 @@ def cast(model, **scripts):
         "outline": '{"title": "Ridership", "sections": ["Trips"]}',
         "writer": REPORT,
         "editor": ACCEPT,
+        "check": Fails(400),
     }
 
     def script(body):
@@ -144,7 +145,7 @@ def test_an_ambiguous_question_is_asked_about_or_its_assumption_stated(model):
 
 
 def test_a_fenced_draft_after_a_greeting_is_still_checked(model):
-    cast(model, writer=[f"Here is the report:\n\n```markdown\n{REPORT.replace('48.2', '84.2')}\n```"])
+    cast(model, writer=[f"Here is the report:\n\n```markdown\n{REPORT.replace('48.2', '84.2')}\n```"] * 3)
     report = swissknife.research(QUESTION, ANNUAL, team=True)
     assert [claim.verdict.status for claim in report.claims] == ["missing"]
 
