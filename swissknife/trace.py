@@ -1,6 +1,7 @@
 """trace.jsonl: each event of a run, written as it happens, and read back to resume or follow up."""
 
 import json
+import logging
 import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -9,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from swissknife.errors import UsageError
-from swissknife.events import Event
+from swissknife.events import Event, Listener
 
 TRACE = "trace.jsonl"
 FORMAT = 1
@@ -19,24 +20,40 @@ Recorded = Mapping[str, Mapping[str, Any]]
 
 
 class Trace:
-    """Appends events to a folder's trace. An event whose key is there already is a replay, and is skipped."""
+    """Appends events to a folder's trace, and passes them to the user's listener one at a time.
 
-    def __init__(self, folder: Path, earlier: Iterable[Event] = ()) -> None:
+    An event whose key is there already is a replay, and is not written again.
+    """
+
+    def __init__(self, folder: Path, earlier: Iterable[Event] = (), listener: Listener | None = None) -> None:
         self._path = folder / TRACE
-        self._lock = threading.Lock()
+        self._listener = listener
+        self._lock = threading.RLock()
+        self._is_closed = False
         self.recorded: Recorded = {event.data["key"]: event.data for event in earlier if "key" in event.data}
         if self._path.read_bytes()[-1:] not in (b"", b"\n"):
             self._append("")  # ends the line that a killed run left half written
 
     def __call__(self, event: Event) -> None:
-        if event.data.get("key") not in self.recorded:
-            time = datetime.now(UTC).isoformat(timespec="milliseconds")
-            line = {"time": time, "kind": event.kind, "message": event.message, "data": dict(event.data)}
-            self._append(json.dumps(line, ensure_ascii=False))
+        with self._lock:
+            if self._is_closed:
+                return  # from a thread that an interrupt left behind
+            if event.data.get("key") not in self.recorded:
+                time = datetime.now(UTC).isoformat(timespec="milliseconds")
+                line = {"time": time, "kind": event.kind, "message": event.message, "data": dict(event.data)}
+                self._append(json.dumps(line, ensure_ascii=False))
+            try:
+                if self._listener:
+                    self._listener(event)
+            except Exception:
+                logging.getLogger("swissknife").exception("on_event failed; the run goes on.")
+
+    def close(self) -> None:
+        self._is_closed = True
 
     def _append(self, line: str) -> None:
         # backslashreplace writes a lone surrogate as the escape that JSON has for it.
-        with self._lock, self._path.open("a", encoding="utf-8", errors="backslashreplace") as file:
+        with self._path.open("a", encoding="utf-8", errors="backslashreplace") as file:
             file.write(line + "\n")
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from swissknife.errors import UsageError
 from swissknife.events import Event, Listener
 from swissknife.models.budget import Budget
-from swissknife.models.choice import Backends, ModelChoice
+from swissknife.models.choice import HOW_TO_ADD_A_MODEL, Backends, ModelChoice
 from swissknife.models.client import Client
 from swissknife.settings import Settings
 from swissknife.toolset.workspace import Workspace
@@ -28,7 +29,7 @@ class Context:
     earlier: Earlier | None
     workspace: Workspace
     settings: Settings
-    backends: Backends
+    backends: Backends | None
     budget: Budget
     emit: Listener
     recorded: Recorded
@@ -36,6 +37,8 @@ class Context:
     notes: list[str] = field(default_factory=list)  # for the report's closing section
 
     def client(self, model: ModelChoice = None) -> Client:
+        if self.backends is None:
+            raise UsageError(f"This needs a model. {HOW_TO_ADD_A_MODEL}")
         backend = self.backends.for_role(model)
         self.budget.require_price(backend)
         return Client(backend, self.budget, self.emit, self.recorded)

@@ -105,6 +105,11 @@ class Library:
             for url, result in zip(urls, results, strict=True)
         ]
 
+    def trust(self, urls: Iterable[str]) -> None:
+        """Lets `fetch` reach these addresses' hosts even if they are private, as the user named them."""
+        for url in urls:
+            self._loader.trust(url)
+
     def links(self) -> set[str]:
         """The addresses that any source links to or prints."""
         return self._shelf.links()

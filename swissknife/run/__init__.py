@@ -15,7 +15,9 @@ from swissknife.library.inputs import is_url
 from swissknife.models.choice import ModelChoice
 from swissknife.run.job import Job, Location, locate
 from swissknife.run.options import Options
-from swissknife.run.runner import Outcome, Run
+from swissknife.run.outcome import Outcome
+from swissknife.run.runner import Run
+from swissknife.run.workflows import Research
 from swissknife.trace import read_trace
 from swissknife.web.search import SearchFunction
 from swissknife.web.urls import without_logins
@@ -63,7 +65,7 @@ def research(
         raise UsageError(
             "There is nothing to research. Give files, or turn the web on with web=True or --web."
         )
-    job = Job(_question(question), located, web, _team(team), _template(template))
+    job = Job(_question(question), located, web, _research(team), _template(template))
     limits = {"max_cost": max_cost, "max_tokens": max_tokens}
     options = Options.of(
         model=model,
@@ -103,7 +105,7 @@ def follow_up(
     if template is None and before.template and Path(before.template).exists():
         template = before.template
     earlier = Earlier(before.question, finished[-1].data["draft"])
-    job = Job(_question(question), located, web, _team(team), _template(template), earlier)
+    job = Job(_question(question), located, web, _research(team), _template(template), earlier)
     chosen = Options.of(**options)
     run = Run(job, chosen, before)
     return _report(run.start(Path(out or origin.parent / _name(question)), origin, events), chosen)
@@ -118,7 +120,7 @@ def resume(folder: Location, *, team: Team | None = None, **options: Any) -> Rep
     home = Path(folder).expanduser().resolve()
     events = read_trace(home)
     before, chosen = Job.from_events(events), Options.of(**options)
-    job = replace(before, team=team or before.team)
+    job = replace(before, workflow=_research(team)) if team else before
     return _report(Run(job, chosen, before).resume(home, events), chosen)
 
 
@@ -136,8 +138,8 @@ def _name(question: str) -> str:
     return folder_name(without_logins(question))
 
 
-def _team(team: bool | Team) -> Team | None:
-    return team if isinstance(team, Team) else Team() if team else None
+def _research(team: bool | Team) -> Research:
+    return Research(team=team if isinstance(team, Team) else Team() if team else None)
 
 
 def _template(template: Location | None) -> str | None:

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from swissknife.agent.context import Earlier
-from swissknife.agent.team.roles import Team
 from swissknife.events import Event
 from swissknife.library import inputs
 from swissknife.models.choice import Backends
+from swissknife.run.workflows import Research, Workflow
 from swissknife.settings import Settings
 from swissknife.trace import FORMAT
 from swissknife.web.urls import without_login
@@ -29,7 +29,7 @@ class Job:
     question: str
     files: tuple[str, ...]
     web: bool
-    team: Team | None = None
+    workflow: Workflow
     template: str | None = None
     earlier: Earlier | None = None
     # Filled in once the run has its model.
@@ -43,16 +43,21 @@ class Job:
         return replace(self, model=name, model_home=home, settings=stored)
 
     def as_event(self, folder: Path) -> Event:
-        team, earlier = self.team and self.team.model_dump(), self.earlier and vars(self.earlier)
-        job = vars(self) | {"team": team, "earlier": earlier, "files": [*map(without_login, self.files)]}
-        return Event("started", self.question, {"format": FORMAT, "folder": str(folder), "job": job})
+        job = {name: value for name, value in vars(self).items() if name != "workflow"}
+        job |= {"files": [*map(without_login, self.files)], "earlier": self.earlier and vars(self.earlier)}
+        job |= self.workflow.model_dump(mode="json")
+        data = {"format": FORMAT, "folder": str(folder), "workflow": self.workflow.name, "job": job}
+        return Event("started", self.question, data)
 
     @classmethod
     def from_events(cls, events: list[Event]) -> Self:
         """The job as it was last started, since a resume may have raised a limit."""
-        job = [event for event in events if event.kind == "started"][-1].data["job"]
-        team, earlier = job["team"] and Team(**job["team"]), job["earlier"] and Earlier(**job["earlier"])
-        return cls(**job | {"files": tuple(job["files"]), "team": team, "earlier": earlier})
+        data = [event for event in events if event.kind == "started"][-1].data
+        job, kind = dict(data["job"]), Workflow.named(data.get("workflow", Research.name))
+        job["workflow"] = kind(**{name: job.pop(name) for name in kind.model_fields if name in job})
+        job["earlier"] = job["earlier"] and Earlier(**job["earlier"])
+        job["files"] = tuple(job["files"])
+        return cls(**job)
 
 
 def locate(files: Location | Iterable[Location] | None) -> tuple[str, ...]:

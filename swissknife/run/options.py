@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from swissknife.agent.context import Ask
+from swissknife.errors import UsageError
 from swissknife.events import Listener
-from swissknife.models.choice import ModelChoice
+from swissknife.models.choice import Backends, ModelChoice, choose_backends
+from swissknife.run.job import Job
+from swissknife.settings import Settings, load_settings
 from swissknife.web.search import SearchFunction
 
 
@@ -33,3 +36,23 @@ class Options:
         return {
             name: getattr(self, name) for name in ("model", "ask", "password", "on_event", "search")
         } | self.settings
+
+    def settings_after(self, before: Job | None) -> Settings:
+        """The caller's choices, then the environment's, then those of the run that this one continues."""
+        chosen = load_settings(**self.settings).model_fields_set
+        stored = before.settings or {} if before else {}
+        return load_settings(**{k: v for k, v in stored.items() if k not in chosen}, **self.settings)
+
+    def backends_after(self, before: Job | None, settings: Settings) -> Backends | None:
+        """The chosen model, or else that of the run that this one continues."""
+        model = self.model or settings.model
+        if before and not model and before.model_home == ("server" if settings.own_server else "openai"):
+            model = before.model
+        backends = choose_backends(model, settings)
+        home = backends.main.home if backends else None
+        if before and before.model_home in ("server", "object") and home == "openai" and not self.model:
+            raise UsageError(
+                "That run used your own model, and this one would send its documents to OpenAI. "
+                "Set OPENAI_BASE_URL again, or choose a model with model= or --model."
+            )
+        return backends

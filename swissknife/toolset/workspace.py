@@ -88,8 +88,7 @@ class Workspace:
         # The address as it was first seen is fetched, since the agent could hide text in what
         # the canonical form leaves out.
         allowed = {url: known[canonical(url)] for url in urls if canonical(url) in known}
-        given = [url for url in allowed.values() if url in self.addresses.given.values()]
-        self.library.add_all(given)  # trusts their hosts, as the user named them
+        self.library.trust(url for url in allowed.values() if url in self.addresses.given.values())
         fetched = dict(zip(allowed, self.library.fetch(list(allowed.values())), strict=True))
         self.save()
         refusal = "was not fetched: use an address from the user, from search_web, or linked in a source."

@@ -9,7 +9,7 @@ import pytest
 
 import swissknife
 from swissknife.errors import SourceError, UsageError
-from swissknife.run import runner
+from swissknife.run import workflows
 from tests.model_server import ANNUAL, QUESTION, REPORT, Fails, Says, code, finish
 
 SHARE = """\
@@ -153,11 +153,11 @@ def test_a_resume_that_gets_no_further_keeps_the_written_report(model):
 
 def test_an_interrupt_while_publishing_still_leaves_the_report(model, monkeypatch):
     def interrupt_once(*_):
-        monkeypatch.setattr(runner, "publish", publish)
+        monkeypatch.setattr(workflows, "publish", publish)
         raise KeyboardInterrupt
 
-    publish, model.script = runner.publish, [finish()]
-    monkeypatch.setattr(runner, "publish", interrupt_once)
+    publish, model.script = workflows.publish, [finish()]
+    monkeypatch.setattr(workflows, "publish", interrupt_once)
     report = swissknife.research(QUESTION, ANNUAL)
     assert report.docx.exists()
     assert report.cut_short == "It was interrupted."

@@ -106,3 +106,8 @@ def test_a_page_that_the_agent_could_not_fetch_is_named_in_the_report(model, sit
     report = swissknife.research("How busy is the ferry?", **web["settings"])
     assert [failure.name for failure in report.failures] == [site.url("/fares")]
     assert "Could not be read" in report.markdown.read_text(encoding="utf-8")
+
+
+def test_a_failing_address_in_the_question_is_requested_once(site, web, tmp_path):
+    swissknife.research(f"What does {site.url('/gone')} say?", out=tmp_path, **web["settings"])
+    assert [request.path for request in site.requests].count("/gone") == 1

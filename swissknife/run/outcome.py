@@ -1,0 +1,35 @@
+"""What a run hands back."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from swissknife.folders import RunFolder
+from swissknife.library.source import Failure, Source
+from swissknife.models.budget import Usage
+from swissknife.report.review import Claim
+
+
+@dataclass(frozen=True)
+class Outcome:
+    question: str
+    folder: Path
+    claims: list[Claim] = field(repr=False)
+    usage: Usage
+    cut_short: str | None
+    model: str | None  # None for an evidence digest
+    web: bool
+    sources: list[Source] = field(repr=False)
+    failures: list[Failure]
+    seconds: float
+
+    @property
+    def docx(self) -> Path:
+        return RunFolder(self.folder).file("report.docx")
+
+    @property
+    def markdown(self) -> Path:
+        return RunFolder(self.folder).file("report.md")
+
+    @property
+    def flagged(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict.status != "found"]
