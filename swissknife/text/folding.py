@@ -8,7 +8,7 @@ RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 # Chinese has no spaces, so its characters must not count as the letters that extend a word.
 LETTER = rf"[^\W\d_{HAN}{RAISED_DIGITS}]"
 
-_SAME_LENGTH = {
+_SAME_LENGTH: dict[int, str | int] = {
     **{zero + digit: str(digit) for zero in (0x660, 0x6F0, 0x966, 0x9E6, 0xE50) for digit in range(10)},
     **{wide: chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F) if chr(wide) not in "，；：。"},
     **dict.fromkeys(map(ord, "\u00a0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\t\r"), " "),
