@@ -76,6 +76,13 @@ def make(entry: Path) -> Path:
     return entry
 
 
+def store(folder: Path, sha256: str, format: str, content: bytes) -> Path:
+    """Keep bytes that have no file of their own: a download, or a member of an archive."""
+    path = make(entry_folder(folder, sha256)) / ("original.pdf" if format == "pdf" else "original")
+    write_atomically(path, content)
+    return path
+
+
 @cache
 def _readers() -> tuple[str, ...]:
     return tuple(version(name) for name in ("pymupdf", "firecrawl-anydoc", "rapidocr", "trafilatura"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from threading import Event, Lock
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
 
-from swissknife.documents.document import Document
+from swissknife.documents.document import Document, RoughPage
 from swissknife.documents.pdf.images import image_to_pdf
 from swissknife.documents.pdf.layout import faithful_page
 from swissknife.documents.pdf.opening import Pdf, with_pdf
@@ -24,6 +24,8 @@ from swissknife.text.page import Page
 
 T = TypeVar("T")
 
+TRANSCRIBED = "Transcribed by a model"
+
 
 @dataclass
 class Entry:
@@ -31,6 +33,7 @@ class Entry:
     folder: Path
     password: str | None = field(default=None, repr=False)
     document: Document = field(default_factory=lambda: Document(0, []), repr=False)
+    transcripts: dict[str, str] = field(default_factory=dict, repr=False)  # Markdown, by page number
     _turns: dict[int, Lock] = field(default_factory=dict, repr=False)
 
     def recall(self, name: str, kind: type[T]) -> T | None:
@@ -84,6 +87,13 @@ class Entry:
                 rough.faithful = self.run(faithful_page, number - 1, rough, stop=stop, quick=True)
                 self.remember(f"page-{number}", rough.faithful)
             return rough.faithful
+
+    def transcribe(self, number: int, markdown: str) -> None:
+        """Not cached: it is one model's reading, which belongs to the run that asked for it."""
+        blocks = (replace(block, aside=TRANSCRIBED) for block in read_markdown(markdown).blocks)
+        read, pages = RoughPage.of(Page(tuple(blocks))), self.document.pages
+        pages[number - 1] = replace(pages[number - 1], text=read.text, faithful=read.faithful, unread=False)
+        self.transcripts[str(number)] = markdown
 
 
 _codec: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
 from pathlib import Path
 
+from swissknife.documents.archives import SUFFIXES
 from swissknife.documents.formats import BY_SUFFIX
 from swissknife.errors import UsageError
 from swissknife.folders import is_run_file
@@ -58,18 +59,18 @@ def _is_passed_by(path: Path) -> bool:
     return is_litter(path.name) or is_run_file(path)
 
 
-def expand(items: Iterable[Item]) -> tuple[list[str | Path | Failure], list[Path]]:
+def expand(items: Iterable[Item]) -> tuple[list[str | Path | Failure], list[str]]:
     """What to read, in order, and the files of unknown kinds that were passed over in folders."""
     wanted: list[str | Path | Failure] = []
-    passed_over: list[Path] = []
+    passed_over: list[str] = []
     for place in locate_all(items):
         if isinstance(place, str) or not place.is_dir():
             wanted.append(place)
             continue
         before = len(wanted)
         for found in _walk(place, set()):
-            if isinstance(found, Path) and found.suffix.lower() not in BY_SUFFIX:
-                passed_over.append(found)
+            if isinstance(found, Path) and found.suffix.lower() not in (*BY_SUFFIX, *SUFFIXES):
+                passed_over.append(found.name)
             else:
                 wanted.append(found)
         if len(wanted) == before:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from swissknife.documents.formats import HEAD_BYTES, detect
 from swissknife.errors import WebError
-from swissknife.files import write_atomically
-from swissknife.library.cache import entry_folder, make
+from swissknife.library.cache import store
 from swissknife.library.entry import Entry
 from swissknife.library.extraction import Extraction
 from swissknife.library.inputs import is_url
@@ -88,10 +87,5 @@ class Loader:
         media_type = got.content_type.partition(";")[0].strip().lower() or "application/octet-stream"
         format = detect(got.url, got.content[:HEAD_BYTES], PurePosixPath(got.filename).suffix, media_type)
         sha256 = hashlib.sha256(got.content).hexdigest()
-        path = entry_folder(self._settings.cache, sha256) / (
-            "download.pdf" if format == "pdf" else "download"
-        )
-        original = Original(got.url, path, sha256, format, got.url, got.charset)
-        make(path.parent)
-        write_atomically(path, got.content)
-        return original
+        path = store(self._settings.cache, sha256, format, got.content)
+        return Original(got.url, path, sha256, format, got.url, got.charset)

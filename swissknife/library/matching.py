@@ -23,7 +23,7 @@ def blocks_of(page: Page, passage: str) -> list[Block]:
     for block in page.evidence:
         if block.table:
             # One row is not enough, since a total often stands in two tables.
-            rows = [" ".join(dict.fromkeys(row)) for row in block.table.rows]
+            rows = [" ".join(dict.fromkeys(row)) for row in block.table.body or block.table.rows]
             blocks += [block] * (sum(map(is_held, rows)) >= min(2, len(rows)))
         elif spans := [span for span in split_sentences(block.text) if is_held(block.text[slice(*span)])]:
             blocks.append(replace(block, text=block.text[spans[0][0] : spans[-1][1]]))

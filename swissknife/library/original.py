@@ -21,18 +21,19 @@ class Original:
     url: str | None = None
     charset: str | None = None
     stamp: tuple[int, ...] = ()  # how the file looked when its hash was last seen to be right
+    archive: Path | None = None  # the user's archive or email, where `path` is our copy of a file inside it
 
     @classmethod
     def of_file(cls, path: Path) -> "Original":
-        name = unicodedata.normalize("NFC", os.fsencode(path.name).decode("utf-8", "replace"))
-        stamp, sha256, head = _inspect(name, path)
+        name = shown_name(path)
+        stamp, sha256, head = inspect(name, path)
         return cls(name, path, sha256, detect(name, head, path.suffix), stamp=stamp)
 
     def verify(self) -> None:
         """Raise unless the file is unchanged, so that nothing is cached under another content's hash."""
         if self.path.exists() and _stamp(self.path.stat()) == self.stamp:
             return
-        stamp, sha256, _ = _inspect(self.name, self.path)
+        stamp, sha256, _ = inspect(self.name, self.path)
         if sha256 != self.sha256:
             raise SourceError(f"{self.name} has changed since it was added. Add it again.")
         self.stamp = stamp
@@ -48,11 +49,15 @@ class Original:
         return content
 
 
+def shown_name(path: Path) -> str:
+    return unicodedata.normalize("NFC", os.fsencode(path.name).decode("utf-8", "replace"))
+
+
 def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
 
 
-def _inspect(name: str, path: Path) -> tuple[tuple[int, ...], str, bytes]:
+def inspect(name: str, path: Path) -> tuple[tuple[int, ...], str, bytes]:
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):

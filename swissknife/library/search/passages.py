@@ -109,13 +109,13 @@ def _rejoin_cells(page: str) -> list[str]:
 
 def _rows(lines: list[str]) -> list[int]:
     """The lines that end in two amounts, or in one as a line beside them does."""
-    amounts = [0, *map(_closing_amounts, lines), 0]
+    amounts = list(map(_closing_amounts, lines))
+    short = [len(line) < _LONGEST_LABEL and not line.endswith((",", ".")) for line in lines]
+    valued = [False, *(count > 0 and fits for count, fits in zip(amounts, short, strict=True)), False]
     return [
         at
         for at, line in enumerate(lines)
-        if line.startswith("|")
-        or amounts[at + 1] == 2
-        or (amounts[at + 1] and len(line) < _LONGEST_LABEL and (amounts[at] or amounts[at + 2]))
+        if line.startswith("|") or amounts[at] == 2 or (valued[at + 1] and (valued[at] or valued[at + 2]))
     ]
 
 
