@@ -48,6 +48,8 @@ def _describe(source: Source, outline_characters: int) -> str:
     line = f'{source.id}: "{clip(source.title, 100)}", {source.page_count} pages'
     if source.kind == "image":
         line += ", an image"
+    if source.unread_pages:
+        line += f". Not searchable, so try read_pages on p. {clip(str(list(source.unread_pages)), 60)}"
     if outline_characters >= 100 and source.outline:
         line += f". Outline: {outline(source, outline_characters)}"
     return line
@@ -55,11 +57,11 @@ def _describe(source: Source, outline_characters: int) -> str:
 
 def _passages(library: Library, queries: list[str], count: int) -> list[Passage]:
     """The best overall, and the best of each source that they leave out, so that no upload is ignored."""
-    passages = best_passages(library, queries, None, count)[:count]
+    passages = best_passages(library, queries, None, count, most=count)
     if len(library.sources) <= _FEW_SOURCES:
         for source in library.sources:
             if all(passage.source != source.id for passage in passages):
-                passages += library.search(" ".join(queries), k=1, source=source.id)
+                passages += best_passages(library, [" ".join(queries)], source.id, 1)
     return passages
 
 

@@ -61,11 +61,9 @@ class Archive:
         with _open_zip(name, content) as archive:
             if "[Content_Types].xml" in archive.namelist():
                 raise SourceError(f"{name} is an Office file. Give it its own extension, such as .docx.")
-            files = sorted(
-                (file for file in archive.infolist() if not file.is_dir()), key=lambda f: f.filename
-            )
+            files = [file for file in archive.infolist() if not file.is_dir()]
             self._count([file.file_size for file in files])
-            for file in files:
+            for file in sorted(files, key=lambda file: file.filename):
                 inner = _inside(name, file.filename)
                 yield inner, _unzip(archive, file, inner)
 

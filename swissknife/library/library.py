@@ -20,6 +20,7 @@ from swissknife.library.loading import Loader
 from swissknife.library.original import Original
 from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
+from swissknife.library.unpacking import is_archive, unpack, unpack_again
 from swissknife.settings import Settings, load_settings
 from swissknife.text.page import Block, Page
 from swissknife.threads import in_parallel
@@ -66,39 +67,31 @@ class Library:
         return self._shelf.get(id)[0]
 
     def add(self, path_or_url: Item, password: str | None = None) -> Source:
-        """Read one file or address, or raise an error that says why not."""
+        """Read one file or address, or raise an error that says why not. An archive gives its first file."""
         place = inputs.locate(path_or_url)
         if isinstance(place, Path) and place.is_dir():
             raise UsageError(f"{path_or_url} is a folder. Add it with add_all.")
-        (result,) = self._load([place], lambda _, entry: self._shelf.put(entry), None, password, trusted=True)
-        if isinstance(result, SourceError):
-            raise result
-        return result
+        if is_archive(place):
+            results = self._add([place], None, password)
+            if source := next((result for result in results if isinstance(result, Source)), None):
+                return source
+        else:
+            results = self._load([place], None, password, trusted=True)
+        if isinstance(results[0], SourceError):
+            raise results[0]
+        return results[0]
 
     def add_all(
         self, items: Item | Iterable[Item], executor: Executor | None = None, password: str | None = None
     ) -> list[Source]:
         """Read files, folders and addresses in parallel. Those that cannot be read go to `failures`."""
-        wanted, passed_over = inputs.expand([items] if isinstance(items, str | PathLike) else items)
-        if passed_over:
-            names = ", ".join(path.name for path in passed_over[:5])
-            self._on_event(
-                Event("notice", f"Files of other kinds were skipped ({len(passed_over)}): {names}")
-            )
-        places = [place for place in wanted if not isinstance(place, Failure)]
-        for failure in wanted:
-            if isinstance(failure, Failure):
-                self._shelf.fail(failure.name, failure)
-        results = self._load(
-            places, lambda _, entry: self._shelf.put(entry), executor, password, trusted=True
-        )
-        self._note_failures(places, results)
+        results = self._add([items] if isinstance(items, str | PathLike) else items, executor, password)
         return list({result.id: result for result in results if isinstance(result, Source)}.values())
 
     def fetch(self, urls: list[str]) -> list[Source | Failure]:
         """Add addresses that a model chose: no local file, and no private host unless the user named it."""
         urls = [str(url).strip() for url in urls]
-        results = self._load(urls, lambda _, entry: self._shelf.put(entry))
+        results = self._load(urls)
         self._note_failures(urls, results)
         return [
             result if isinstance(result, Source) else Failure(_name(url), str(result))
@@ -142,6 +135,13 @@ class Library:
     def read_many(self, id: str, pages: Iterable[int]) -> list[str]:
         return [page.markdown() for page in self.pages(id, pages)]
 
+    def transcribe(self, id: str, page: int, markdown: str) -> None:
+        """Put a model's reading in the place of a page that could not be read."""
+        self._shelf.page(id, page)
+        source, entry = self._shelf.get(id)
+        entry.transcribe(page, markdown)
+        self._shelf.index.add(source, [page.text for page in entry.document.pages])
+
     def prepare_to_read(self) -> None:
         """Has the workers load the layout model in the background, if any source will need it."""
         if any(source.kind == "pdf" for source in self.sources):
@@ -172,9 +172,7 @@ class Library:
         with self._saving:
             addresses = self._loader.addresses()
             records = [
-                saved.record(
-                    Path(folder), source, self._shelf.get(source)[1].original, addresses[source.sha256]
-                )
+                saved.record(Path(folder), source, self._shelf.get(source)[1], addresses[source.sha256])
                 for source in self.sources
             ]
             saved.write(Path(folder), records + self._shelf.absent(), self.failures)
@@ -186,12 +184,13 @@ class Library:
         for failure in failures:
             self._shelf.fail(failure.name, failure, announce=False)
 
-        def keep(number: int, entry: Entry) -> Source:
+        def recall(number: int, entry: Entry) -> None:
             self._loader.note_addresses(entry, records[number].addresses)
-            return self._shelf.put(entry)
+            for page, markdown in records[number].transcripts.items():
+                entry.transcribe(int(page), markdown)
 
-        originals = [record.original(Path(folder)) for record in records]
-        self._note_failures(originals, self._load(originals, keep))
+        originals = unpack_again([record.original(Path(folder)) for record in records], self.settings.cache)
+        self._note_failures(originals, self._load(originals, prepare=recall))
 
     @cached_property
     def _gallery(self) -> "Gallery":
@@ -214,13 +213,33 @@ class Library:
             notices.append("This page has no text: it is blank or a picture.")
         return Page((*(Block("notice", notice) for notice in notices), *page.blocks))
 
+    def _add(
+        self, items: Iterable[Item], executor: Executor | None, password: str | None
+    ) -> list[Source | SourceError]:
+        given, passed_over = inputs.expand(items)
+        wanted: list[Place | Failure] = []
+        for place in given:
+            wanted += unpack(place, self.settings.cache, passed_over) if is_archive(place) else [place]
+        if passed_over:
+            names = ", ".join(passed_over[:5])
+            self._on_event(
+                Event("notice", f"Files of other kinds were skipped ({len(passed_over)}): {names}")
+            )
+        failures = [failure for failure in wanted if isinstance(failure, Failure)]
+        for failure in failures:
+            self._shelf.fail(failure.name, failure)
+        places = [place for place in wanted if not isinstance(place, Failure)]
+        results = self._load(places, executor, password, trusted=True)
+        self._note_failures(places, results)
+        return results + [SourceError(failure.cause) for failure in failures]
+
     def _load(
         self,
         places: Sequence[Place],
-        keep: Callable[[int, Entry], Source],
         executor: Executor | None = None,
         password: str | None = None,
         trusted: bool = False,
+        prepare: Callable[[int, Entry], None] | None = None,
     ) -> list[Source | SourceError]:
         """Load in parallel but keep in order, so that ids do not depend on which file was quickest."""
         extraction = Extraction(self.settings.cache, self._on_event, executor)
@@ -241,7 +260,9 @@ class Library:
                 self._on_event(Event("reading", f"Reading {name}", progress))
                 self._shelf.index.warm_up()
                 entry = next(loaded)
-                results.append(keep(number, entry) if isinstance(entry, Entry) else entry)
+                if prepare and isinstance(entry, Entry):
+                    prepare(number, entry)
+                results.append(self._shelf.put(entry) if isinstance(entry, Entry) else entry)
         if places:
             self._on_event(Event("reading", f"Read {name}", {**progress, "done": len(places)}))
         return results
@@ -249,7 +270,9 @@ class Library:
     def _note_failures(self, places: Sequence[Place], results: list[Source | SourceError]) -> None:
         for place, result in zip(places, results, strict=True):
             if isinstance(result, SourceError):
-                where = place.path if isinstance(place, Original) else place
+                where = (
+                    (place.name if place.archive else place.path) if isinstance(place, Original) else place
+                )
                 self._shelf.fail(str(where), Failure(_name(place), str(result)))
 
 

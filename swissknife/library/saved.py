@@ -1,12 +1,13 @@
 """A library's list of sources in a run's folder, with a copy of what came from the web."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from swissknife.documents.formats import Format
 from swissknife.errors import UsageError
 from swissknife.folders import RunFolder
+from swissknife.library.entry import Entry
 from swissknife.library.original import Original
 from swissknife.library.source import Failure, Source
 
@@ -27,21 +28,29 @@ class Record:
     charset: str | None
     read_on: str
     addresses: list[str]  # every address that has led to this source
+    packed: bool = False  # `path` is the archive or email that holds it
+    transcripts: dict[str, str] = field(default_factory=dict)
 
     def original(self, folder: Path) -> Original:
         path = (folder / self.path).absolute()
-        return Original(self.name, path, self.sha256, self.format, self.url, self.charset)
+        archive = path if self.packed else None
+        return Original(self.name, path, self.sha256, self.format, self.url, self.charset, archive=archive)
 
 
-def record(folder: Path, source: Source, original: Original, addresses: list[str]) -> Record:
+def record(folder: Path, source: Source, entry: Entry, addresses: list[str]) -> Record:
     """Describe a source, first copying it into `folder` if it is a download that is not there yet."""
-    path = str(original.path)
+    original = entry.original
+    path = str(original.archive or original.path)
     if original.url:
         path = f"sources/{source.id}-{source.sha256[:8]}{_SUFFIXES.get(original.format, '.download')}"
         if not (folder / path).exists():
             path = RunFolder(folder).write(path, original.content())
     identity = (source.id, source.title, source.name, source.sha256)
-    return Record(*identity, original.format, path, original.url, original.charset, source.read_on, addresses)
+    url, charset, packed = original.url, original.charset, bool(original.archive)
+    transcripts = dict(entry.transcripts)
+    return Record(
+        *identity, original.format, path, url, charset, source.read_on, addresses, packed, transcripts
+    )
 
 
 def write(folder: Path, records: list[Record], failures: list[Failure]) -> None:

@@ -30,7 +30,7 @@ def unpack(path: Path, cache: Path, passed_over: list[str]) -> list[Original | F
                 continue
             if isinstance(content, SourceError):
                 found.append(Failure(inner, str(content)))
-            elif PurePosixPath(inner).suffix.lower() in BY_SUFFIX:
+            elif PurePosixPath(inner).suffix.lower() in (*BY_SUFFIX, *SUFFIXES):
                 found.append(_member(inner, content, path, cache))
             else:
                 passed_over.append(inner)

@@ -78,10 +78,9 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
         }
 
     def passages(source: Source, queries: list[str]) -> list[dict[str, Any]]:
-        first = library.text(source.id, 1)
-        if source.page_count == 1 and len(first) <= _WHOLE_CHARACTERS:
-            return [{"page": 1, "text": first}]
+        if source.page_count == 1 and len(library.text(source.id, 1)) <= _WHOLE_CHARACTERS:
+            return [{"page": 1, "text": library.read(source.id, 1)}]
         best = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, source.id, 2)]
-        return best or [{"page": 1, "text": clip(first, _OPENING_CHARACTERS)}]
+        return best or [{"page": 1, "text": clip(library.read(source.id, 1), _OPENING_CHARACTERS)}]
 
     return [search_web, fetch]

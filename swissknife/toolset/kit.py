@@ -35,7 +35,7 @@ def research_tools(workspace: Workspace, *more: Tool) -> list[Tool]:
     web = web_tools(workspace, workspace.search) if workspace.search else []
     every = [
         *web,
-        *reading_tools(workspace.library),
+        *reading_tools(workspace),
         *figure_tools(workspace),
         *ledger_tools(workspace),
         *more,

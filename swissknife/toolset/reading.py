@@ -4,22 +4,26 @@ from typing import Any
 
 from smolagents import Tool, tool
 
-from swissknife.errors import UsageError
-from swissknife.library.library import Library
+from swissknife.errors import BudgetError, ModelError, SourceError, UsageError
+from swissknife.threads import in_parallel
 from swissknife.toolset.slips import page_numbers, text, texts
 from swissknife.toolset.views import best_passages, outline, passage_view
+from swissknife.toolset.workspace import Workspace
 
 _MOST_PAGES = 6
 _MOST_PASSAGES = 20
 _MOST_QUERIES = 12
 
 
-def reading_tools(library: Library) -> list[Tool]:
+def reading_tools(workspace: Workspace) -> list[Tool]:
+    library = workspace.library
+
     @tool
     def list_sources() -> list[dict[str, Any]]:
         """List the documents. Returns [{"id", "title", "pages", "outline"}]."""
         return [
             {"id": s.id, "title": s.title, "pages": s.page_count, "outline": outline(s, 1500)}
+            | ({"unread_pages": list(s.unread_pages)} if s.unread_pages else {})
             for s in library.sources
         ]
 
@@ -54,9 +58,19 @@ def reading_tools(library: Library) -> list[Tool]:
             raise UsageError(
                 f"Read at most {_MOST_PAGES} pages at a time; search_documents finds the right ones."
             )
-        return [
-            {"page": page, "text": markdown}
-            for page, markdown in zip(numbers, library.read_many(source, numbers), strict=True)
-        ]
+        with in_parallel(lambda page: _read(workspace, source, page), numbers, _MOST_PAGES) as read:
+            return [{"page": page, "text": markdown} for page, markdown in zip(numbers, read, strict=True)]
 
     return [list_sources, search_documents, read_pages]
+
+
+def _read(workspace: Workspace, source: str, page: int) -> str:
+    """A page that OCR could not read is first transcribed, if there is a model to do it."""
+    library = workspace.library
+    if workspace.vision and page in library.source(source).unread_pages:
+        try:
+            library.transcribe(source, page, workspace.vision.transcribe(library.page_image(source, page)))
+        except (BudgetError, ModelError, SourceError) as error:
+            return f"[Not transcribed: {error}]\n\n{library.read(source, page)}"
+        workspace.save()
+    return library.read(source, page)

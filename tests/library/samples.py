@@ -6,6 +6,8 @@ import time
 
 import pymupdf
 
+from swissknife.documents.document import RoughPage
+
 
 def write_pdf(path, *pages, **save):
     with pymupdf.open() as document:
@@ -43,6 +45,10 @@ def docx_of(heading, text):
 
 def crash(*_):
     os._exit(1)
+
+
+def give_up(*_):
+    return RoughPage("", unread=True)
 
 
 def hang(*_):

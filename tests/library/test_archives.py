@@ -60,7 +60,8 @@ def test_attachments_follow_their_email(tmp_path):
     (tmp_path / "mail.eml").write_bytes(message.as_bytes())
     library = Library()
     assert library.add(tmp_path / "mail.eml").name == "mail.eml"
-    assert [source.id for source in library.sources] == ["mail", "forwarded", "offer"]
+    names = ["mail.eml", "mail.eml/forwarded.eml", "mail.eml/forwarded.eml/offer.txt"]
+    assert [source.name for source in library.sources] == names
     assert (library.read("offer", 1), library.failures) == ("Price: 12", [])
 
 
