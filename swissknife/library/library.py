@@ -270,10 +270,13 @@ class Library:
     def _note_failures(self, places: Sequence[Place], results: list[Source | SourceError]) -> None:
         for place, result in zip(places, results, strict=True):
             if isinstance(result, SourceError):
-                where = (
-                    (place.name if place.archive else place.path) if isinstance(place, Original) else place
-                )
-                self._shelf.fail(str(where), Failure(_name(place), str(result)))
+                self._shelf.fail(_where(place), Failure(_name(place), str(result)))
+
+
+def _where(place: Place) -> str:
+    if isinstance(place, Original):
+        return place.name if place.archive else str(place.path)
+    return str(place)
 
 
 def _name(place: Place) -> str:

@@ -9,6 +9,7 @@ import pytest
 
 from swissknife import Library
 from swissknife.errors import SourceError, UsageError
+from swissknife.folders import RunFolder
 from swissknife.library import original, workers
 from swissknife.library.cache import clear_cache
 from tests.library.samples import count_pages, crash, docx_of, write_pdf
@@ -170,10 +171,12 @@ def test_a_mistyped_path_stops_before_any_work(tmp_path, cache):
 
 def test_folders_skip_litter_and_our_own_output(tmp_path):
     names = ["a/notes.txt", "b/notes.txt", "b/c/Résumé 2.TXT", "kept/report.md", ".git/x.txt", "~$memo.docx"]
-    for name in [*names, "run/report.md", "run/sources/x-0a1b2c3d.pdf", "run/figures/plot-1.png", "film.mp4"]:
+    for name in [*names, "film.mp4"]:
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(f"This is {name}", encoding="utf-8")
-    (tmp_path / "run/trace.jsonl").touch()
+    run = RunFolder.claim(tmp_path / "run")
+    for name in ("report.md", "sources/x-0a1b2c3d.pdf", "figures/plot-1.png"):
+        run.write(name, f"This is {name}")
     (tmp_path / "run/sources/mine.txt").write_text("The user's own", encoding="utf-8")
     (tmp_path / "same.txt").write_text("This is a/notes.txt", encoding="utf-8")
     for _ in range(2):  # the second time, the cache lies in the folder

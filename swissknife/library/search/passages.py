@@ -15,6 +15,7 @@ _LONGEST_CELL = 40
 _MOST_LINES_BETWEEN_ROWS = 5
 
 _CELL = re.compile(r"\W*(?:\d[\d\W]*)?(?:n/?[am])?", re.IGNORECASE)
+_SHORT_LINES = re.compile(rf"(?:^.{{1,{_LONGEST_CELL}}}$\n?){{4}}", re.MULTILINE)
 _VALUE = re.compile(r"[\d—–]")
 _AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)\W*\d[\d.,]*[)%]*")
 _YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
@@ -75,8 +76,7 @@ def cut(page: str, is_markdown: bool, beside: str = "") -> list[Excerpt]:
 
 def may_hold_table(passage: str) -> bool:
     """Whether a PDF's passage has rows of figures, or as many short lines on end as cells of words make."""
-    lines = passage.splitlines()
-    return bool(_rows(lines)) or "ssss" in "".join("ls"[len(line) < _LONGEST_CELL] for line in lines)
+    return bool(_rows(passage.splitlines()) or _SHORT_LINES.search(passage))
 
 
 def lists_contents(text: str) -> bool:
