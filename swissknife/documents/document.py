@@ -1,7 +1,7 @@
 """What every reader returns, and the limits that they share."""
 
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Literal, Self
 
 from swissknife.text.page import Page
 
@@ -10,6 +10,8 @@ MAX_TEXT_MEGABYTES = 50  # of text, CSV or HTML: more than fits on the most page
 MAX_PAGES = 10_000
 MAX_PAGE_INCHES = 200  # the PDF standard's own limit
 MAX_MEGAPIXELS = 150
+
+PageName = Literal["p.", "slide", "part"]  # what a citation calls one of the pages
 
 
 @dataclass
@@ -39,3 +41,4 @@ class Document:
     date: str = ""
     outline: list[tuple[int, str, int]] = field(default_factory=list)  # level, title, page
     locked: bool = False
+    page_name: PageName = "p."

@@ -34,7 +34,7 @@ def read_pageless(
         raise SourceError(f"{name} holds no text. If it holds pictures of text, save it as a PDF.")
     if len(texts) > MAX_PAGES:
         raise SourceError(f"{name} makes {len(texts):,} pages, and the limit is {MAX_PAGES:,}. Split it.")
-    document.page_count = len(texts)
+    document.page_count, document.page_name = len(texts), "part"
     document.pages = [RoughPage(text) for text in texts]
     document.pages[0].links = list(links)
     document.outline = parts.headings(texts) if format != "text" else []

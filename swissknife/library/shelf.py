@@ -149,4 +149,5 @@ def _describe(entry: Entry, id: str, read_on: str) -> Source:
         read_on=read_on,
         outline=tuple(Heading(*heading) for heading in document.outline),
         unread_pages=tuple(number for number, page in enumerate(document.pages, 1) if page.unread),
+        page_name=document.page_name,
     )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from swissknife.documents.document import PageName
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -29,6 +31,7 @@ class Source:
     read_on: str = ""  # ISO date
     outline: tuple[Heading, ...] = ()
     unread_pages: tuple[int, ...] = ()  # pages with content that could not be read
+    page_name: PageName = "p."
 
 
 @dataclass(frozen=True)
