@@ -20,6 +20,7 @@ MAX_DEPTH = 3
 
 Member = tuple[str, bytes | SourceError]  # its name, such as "deal.zip/2024/notes.txt", and its content
 
+_ENCODING = "Content-Transfer-Encoding"
 _LOCKED = 1  # a bit of a member's flags
 # Python unpacks the other methods with no bound on memory.
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
@@ -101,6 +102,8 @@ def _unzip(archive: zipfile.ZipFile, file: zipfile.ZipInfo, name: str) -> bytes 
 def _attachments(part: MIMEPart) -> Iterator[tuple[str, bytes]]:
     name, kind = part.get_filename(), part.get_content_maintype()
     is_logo = kind == "image" and "Content-ID" in part and not part.is_attachment()
+    if encoding := part[_ENCODING]:  # Python leaves the content encoded if a space follows "base64"
+        part.replace_header(_ENCODING, encoding.strip())
     if kind == "multipart":
         for child in part.iter_parts():
             yield from _attachments(child)

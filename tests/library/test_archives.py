@@ -53,11 +53,11 @@ def test_members_become_sources_and_come_back_without_the_cache(tmp_path):
 def test_attachments_follow_their_email(tmp_path):
     earlier, message = EmailMessage(), EmailMessage()
     earlier.set_content("The first offer")
-    earlier.add_attachment("Price: 12", filename="offer.txt")
+    earlier.add_attachment("Price: 12", filename="offer.txt", cte="base64")
     message.set_content("See below")
     message.add_related(b"\x89PNG", "image", "png", cid="<logo>", filename="logo.png", disposition="inline")
     message.add_attachment(earlier)
-    (tmp_path / "mail.eml").write_bytes(message.as_bytes())
+    (tmp_path / "mail.eml").write_bytes(message.as_bytes().replace(b"base64", b"base64 "))
     library = Library()
     assert library.add(tmp_path / "mail.eml").name == "mail.eml"
     names = ["mail.eml", "mail.eml/forwarded.eml", "mail.eml/forwarded.eml/offer.txt"]
