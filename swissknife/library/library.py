@@ -137,10 +137,7 @@ class Library:
 
     def transcribe(self, id: str, page: int, markdown: str) -> None:
         """Put a model's reading in the place of a page that could not be read."""
-        self._shelf.page(id, page)
-        source, entry = self._shelf.get(id)
-        entry.transcribe(page, markdown)
-        self._shelf.index.add(source, [page.text for page in entry.document.pages])
+        self._shelf.transcribe(id, page, markdown)
 
     def prepare_to_read(self) -> None:
         """Has the workers load the layout model in the background, if any source will need it."""
@@ -225,12 +222,12 @@ class Library:
             self._on_event(
                 Event("notice", f"Files of other kinds were skipped ({len(passed_over)}): {names}")
             )
-        failures = [failure for failure in wanted if isinstance(failure, Failure)]
-        for failure in failures:
-            self._shelf.fail(failure.name, failure)
         places = [place for place in wanted if not isinstance(place, Failure)]
         results = self._load(places, executor, password, trusted=True)
         self._note_failures(places, results)
+        failures = [failure for failure in wanted if isinstance(failure, Failure)]
+        for failure in failures:  # last, or reading an email would clear the failure of its attachments
+            self._shelf.fail(failure.name, failure)
         return results + [SourceError(failure.cause) for failure in failures]
 
     def _load(

@@ -9,6 +9,7 @@ from swissknife.text.words import words
 
 _SAME = 0.6  # of a sentence's or a row's pairs of words: the two texts may break or order a few differently
 _MOST_OF_IT = 0.85
+_DISTINCTIVE = 40  # characters: a shorter piece of a paragraph can match by chance
 
 
 def blocks_of(page: Page, passage: str) -> list[Block]:
@@ -26,7 +27,9 @@ def blocks_of(page: Page, passage: str) -> list[Block]:
             rows = [" ".join(dict.fromkeys(row)) for row in block.table.body or block.table.rows]
             blocks += [block] * (sum(map(is_held, rows)) >= min(2, len(rows)))
         elif spans := [span for span in split_sentences(block.text) if is_held(block.text[slice(*span)])]:
-            blocks.append(replace(block, text=block.text[spans[0][0] : spans[-1][1]]))
+            text = block.text[spans[0][0] : spans[-1][1]]
+            if len(text) >= min(_DISTINCTIVE, len(block.text.strip())):
+                blocks.append(replace(block, text=text))
     return blocks
 
 

@@ -16,6 +16,7 @@ from swissknife.library.saved import Record
 from swissknife.library.search import Index
 from swissknife.library.source import Failure, Heading, Source
 from swissknife.settings import Settings
+from swissknife.text.cutting import shorten
 
 _PRINTED_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"|\]]+")
 _MOST_LISTED = 30
@@ -70,18 +71,29 @@ class Shelf:
             else:
                 taken = self._held.keys() | {record.id for record in self._absent.values()}
                 source = _describe(entry, ids.new_id(original.name, original.url, taken), str(date.today()))
-            self._held[source.id] = source, entry
-            self._by_hash[source.sha256] = source
-            self.index.add(source, [page.text for page in entry.document.pages])
+            self._hold(source, entry)
         self._announce_gaps(source, entry.document.pages)
         return source
 
+    def transcribe(self, id: str, number: int, markdown: str) -> None:
+        self.page(id, number)
+        with self._lock:
+            source, entry = self.get(id)
+            entry.transcribe(number, markdown)
+            unread = tuple(page for page in source.unread_pages if page != number)
+            self._hold(replace(source, unread_pages=unread), entry)
+
+    def _hold(self, source: Source, entry: Entry) -> None:
+        self._held[source.id] = source, entry
+        self._by_hash[source.sha256] = source
+        self.index.add(source, [page.text for page in entry.document.pages])
+
     def _announce_gaps(self, source: Source, pages: list[RoughPage]) -> None:
         if left_out := dict.fromkeys(what for page in pages for what in page.left_out):
-            where = ", ".join(str(number) for number, page in enumerate(pages, 1) if page.left_out)
+            where = shorten(", ".join(str(n) for n, page in enumerate(pages, 1) if page.left_out), 100)
             self._on_event(Event("notice", f"Left out of {source.name} (p. {where}): {'; '.join(left_out)}."))
         if source.unread_pages:
-            numbers = ", ".join(map(str, source.unread_pages))
+            numbers = shorten(", ".join(map(str, source.unread_pages)), 100)
             self._on_event(Event("notice", f"{source.name} has pages that could not be read: {numbers}."))
         elif not any(page.text for page in pages):
             self._on_event(
@@ -93,8 +105,8 @@ class Shelf:
         try:
             self._held[source.id][1].original.verify()
         except SourceError:
-            source = self._by_hash[source.sha256] = replace(source, path=entry.original.path)
-            self._held[source.id] = source, entry
+            source = replace(source, path=entry.original.path)
+            self._hold(source, entry)
         return source
 
     def reserve(self, records: list[Record]) -> None:

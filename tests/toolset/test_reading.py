@@ -50,7 +50,7 @@ def test_a_transcription_becomes_the_page_for_this_run_only(model, unread, tmp_p
     read = tools_for(unread)["read_pages"]
     text = "[Transcribed by a model] Перевезено 48,2 миллиона пассажиров."
     assert read("scan", 1) == read("scan", 1) == [{"page": 1, "text": text}]
-    assert len(model.requests) == 1
+    assert (len(model.requests), unread.source("scan").unread_pages) == (1, ())
     assert unread.search("пассажиров")[0].page == 1
     unread.save(tmp_path / "run")
     resumed, other = swissknife.Library(tmp_path / "cache"), swissknife.Library(tmp_path / "cache")
@@ -63,3 +63,13 @@ def test_a_page_that_the_model_cannot_read_stays_unread(model, unread):
     model.script = ["[illegible]"]
     assert "Not transcribed" in tools_for(unread)["read_pages"]("scan", 1)[0]["text"]
     assert (unread.page("scan", 1).evidence, unread.source("scan").unread_pages) == ([], (1,))
+
+
+def test_the_check_follows_a_transcription(model, unread, tmp_path):
+    model.script = ["The line carried 48.2 million passengers."]
+    tools = tools_for(unread, out=tmp_path / "out")
+    draft = "# Line\n\nThe line carried 48.2 million passengers [@scan, p. 1]."
+    assert not tools["write_report"](draft)["ok"]
+    tools["read_pages"]("scan", 1)
+    assert tools["write_report"](draft)["ok"]
+    assert "transcribed by a model" in (tmp_path / "out/report.md").read_text(encoding="utf-8").lower()

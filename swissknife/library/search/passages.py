@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import accumulate, pairwise, takewhile
 
+from swissknife.text.sentences import split_sentences
+
 LONGEST = 1000
 GAP = "\n…\n"  # between a table's header and rows from further down
 
@@ -22,16 +24,8 @@ _YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
 _SENTENCE_END = re.compile(r"[.!?؟。！？][\"”’)]?$")
 _CONTENTS_ENTRY = re.compile(r"[^\d\s$] ?(?<=[ .])(\d{1,3})$", re.MULTILINE)
 # Each matches up to the last place of its kind. The best kind comes first.
-_BOUNDARIES = [
-    re.compile(f".*(?:{boundary})", re.DOTALL)
-    for boundary in (
-        r"\n\n",
-        r"(?:[.!?؟。！？|%”]|\d\)?)\n(?![a-z])",
-        r"[.!?؟] (?![a-z\d])|[。！？]",
-        r"\n",
-        r"\s",
-    )
-]
+_BREAKS = [re.compile(f"(?s).*(?:{end})") for end in (r"\n\n", r"(?:[.!?؟。！？|%”]|\d\)?)\n(?![a-z])")]
+_SPACES = [re.compile(f"(?s).*{end}") for end in (r"\n", r"\s")]
 
 
 @dataclass(frozen=True)
@@ -160,5 +154,12 @@ def _last_lines(above: list[str], room: int) -> list[str]:
 def _end_of_passage(text: str, start: int, room: int) -> int:
     if len(text) - start <= room:
         return len(text)
-    ends = (boundary.match(text, start + room // 2, start + room) for boundary in _BOUNDARIES)
-    return next((end.end() for end in ends if end), start + room)
+    least, most = start + room // 2, start + room
+
+    def last(kinds: list[re.Pattern[str]]) -> int:
+        return next((end.end() for kind in kinds if (end := kind.match(text, least, most))), 0)
+
+    if end := last(_BREAKS):
+        return end
+    sentences = split_sentences(text[least:most].replace("\n", " "))
+    return least + sentences[-1][0] if len(sentences) > 1 else last(_SPACES) or most

@@ -12,6 +12,7 @@ from swissknife.text.table import Table
 _MOST_ROWS = 60
 _BEST_ROWS = 10  # of a longer table
 _PROSE = 70  # characters: anything shorter that does not end a sentence is a heading or a label
+_LONG_LINE = 200  # no heading or caption is longer
 _MOST_LINES_ABOVE = 3
 _NEARLY_BEST = 0.6
 
@@ -29,19 +30,20 @@ def excerpts(blocks: list[Block], wanted: set[str], numbers: set[str], *, any_li
     prose = [score for block, score in zip(blocks, scores, strict=True) if not block.table]
     least = max(1, min(2, len(wanted)))
     enough = max(1 if any_line else least, _NEARLY_BEST * max(prose, default=0))
+    bold = max([2, *(shared(sentence, wanted) for block in blocks for sentence in _sentences(block.text))])
     lead: list[Block] = []  # a heading or a lead-in says nothing without what follows it
     for block, score, following in zip_longest(blocks, scores, blocks[1:]):
         is_announced = any(_score(line, wanted) >= max(enough, least) for line in lead)
         if block.table:
             if score >= least or is_announced:
                 own = [Block("paragraph", text) for text in (block.table.title, block.table.unit) if text]
-                above = _quotation((lead + own)[-_MOST_LINES_ABOVE:], wanted)
+                above = _quotation((lead + own)[-_MOST_LINES_ABOVE:], wanted, bold)
                 yield f"{above}\n\n{_grid(block.table, wanted, numbers)}".lstrip()
         elif following and _leads_in(block, any_line and not following.table):
             lead = [*lead, block][-_MOST_LINES_ABOVE:]
             continue
         elif (is_announced or score >= enough) and (any_line or _is_prose(block.text)):
-            yield _quotation([*lead, block] if is_announced else [block], wanted)
+            yield _quotation([*lead, block] if is_announced else [block], wanted, bold)
         lead = []
 
 
@@ -67,17 +69,21 @@ def _row_score(row: tuple[str, ...], wanted: set[str]) -> int:
     return len(found & wanted) + (bool(label) and label <= wanted)
 
 
-def _quotation(blocks: list[Block], wanted: set[str]) -> str:
-    return "\n>\n".join(f"> {_with_best_in_bold(' '.join(block.text.split()), wanted)}" for block in blocks)
+def _sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in split_sentences(text)]
 
 
-def _with_best_in_bold(text: str, wanted: set[str]) -> str:
-    sentences = [text[start:end] for start, end in split_sentences(text)]
-    best = max(sentences, key=lambda sentence: shared(sentence, wanted), default="")
-    before, middle, after = text.partition(best) if shared(best, wanted) > 1 else (text, "", "")
-    starts_midway = "…" * text[:1].islower()
-    parts = [starts_midway, escape(before.strip()), middle and f"**{escape(middle)}**", escape(after.strip())]
-    return " ".join(filter(None, parts))
+def _quotation(blocks: list[Block], wanted: set[str], bold: int) -> str:
+    """The first sentence of each block to share `bold` words with the question is bold."""
+    lines = []
+    for block in blocks:
+        text = " ".join(block.text.split())
+        best = next((sentence for sentence in _sentences(text) if shared(sentence, wanted) >= bold), "")
+        before, _, after = text.partition(best) if best else (text, "", "")
+        parts = [escape(before.strip()), best and f"**{escape(best)}**", escape(after.strip())]
+        breaks_off = len(text) > _LONG_LINE and text[-1].isalpha()
+        lines.append(" ".join(filter(None, [">", "…" * text[:1].islower(), *parts, "…" * breaks_off])))
+    return "\n>\n".join(lines)
 
 
 def _grid(table: Table, wanted: set[str], numbers: set[str]) -> str:
