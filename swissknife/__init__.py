@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from swissknife import environment
+
 if TYPE_CHECKING:
     from swissknife.agent.team.roles import Role as Role
     from swissknife.agent.team.roles import Team as Team
@@ -43,6 +45,8 @@ _HOMES = {
     "SwissknifeError": "errors",
 }
 __all__ = list(_HOMES)
+
+environment.prepare()
 
 
 def __getattr__(name: str) -> Any:

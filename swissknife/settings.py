@@ -8,6 +8,7 @@ from platformdirs import user_cache_path
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from swissknife.environment import unchosen_variables
 from swissknife.errors import UsageError
 
 RESEARCH_MODEL = "gpt-6.2-sol"
@@ -85,6 +86,13 @@ class Settings(BaseSettings):
     @classmethod
     def _split_commas(cls, value: object) -> object:
         return value.replace(",", " ").split() if isinstance(value, str) else value
+
+    @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, *_: Any, **sources: Any) -> tuple[Any, ...]:
+        variables = sources["env_settings"]
+        for name in unchosen_variables():
+            variables.env_vars.pop(name.lower(), None)
+        return sources["init_settings"], variables
 
     @property
     def own_server(self) -> bool:

@@ -55,7 +55,7 @@ def text_of(message):
 class ModelServer:
     """`script` is a list of replies, or a function from a request's body to one."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
         self.script = []
         self.requests = []
         self.targets = []  # the path and headers of each request
@@ -81,6 +81,8 @@ class ModelServer:
                 pass
 
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        if tls:
+            self._server.socket = tls.wrap_socket(self._server.socket, server_side=True)
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
 

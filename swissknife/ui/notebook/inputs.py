@@ -1,6 +1,5 @@
 """The key, the files and the answers that a notebook's user gives."""
 
-import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,7 +12,9 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
+from swissknife.environment import choose_variable
 from swissknife.files import write_atomically
+from swissknife.settings import load_settings
 
 _UPLOADS = Path("uploads")
 _SECRETS = ("OPENAI_API_KEY", "SERPER_API_KEY", "TAVILY_API_KEY")
@@ -35,7 +36,8 @@ def add_key() -> None:
 
         for name in _SECRETS:
             try:
-                os.environ[name] = os.environ.get(name) or userdata.get(name).strip()
+                if not getattr(load_settings(), name.lower()):
+                    choose_variable(name, userdata.get(name).strip())
             except userdata.TimeoutException:
                 break  # no browser is attached, and each further secret would wait as long
             except (userdata.SecretNotFoundError, userdata.NotebookAccessError):
@@ -43,7 +45,7 @@ def add_key() -> None:
     if not _has_model() and someone_is_there():
         with suppress(EOFError):
             if key := getpass("OpenAI key (press Enter to go on without one): ").strip():
-                os.environ["OPENAI_API_KEY"] = key
+                choose_variable("OPENAI_API_KEY", key)
     print(
         "A model is set up."
         if _has_model()
@@ -52,7 +54,8 @@ def add_key() -> None:
 
 
 def _has_model() -> bool:
-    return bool(os.environ.get("OPENAI_API_KEY") or os.environ.get("OPENAI_BASE_URL"))
+    settings = load_settings()
+    return bool(settings.openai_api_key or settings.openai_base_url)
 
 
 def samples() -> list[Path]:
