@@ -82,6 +82,7 @@ class Client:
             call["key"] = key
         total, seconds = self.budget.usage, round(time.monotonic() - started, 3)
         call |= {
+            "characters": sum(len(message.text) for message in messages),
             "role": role,
             "seconds": seconds,
             "total_tokens": total.tokens,

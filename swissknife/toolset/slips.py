@@ -37,7 +37,22 @@ def signature(tool: Tool) -> str:
     return f"{tool.name}({', '.join(map(str, shown))})"
 
 
+def _mend_schema(schema: dict[str, Any]) -> None:
+    """OpenAI refuses two things that smolagents writes: the type "any", and a list that lacks its `items`."""
+    if schema.get("type") == "any":
+        del schema["type"]
+    kinds = schema.get("type", [])
+    if "array" in kinds:  # "one or a list of them" has lost what the list holds
+        schema.setdefault("items", {"type": "integer" if "integer" in kinds else "string"})
+    for part in (schema.get("items"), schema.get("additionalProperties")):
+        if isinstance(part, dict):
+            _mend_schema(part)
+
+
 def forgiving(tool: Tool) -> Tool:
+    for schema in tool.inputs.values():
+        if schema["type"] != "any":  # which smolagents mends itself, at the top
+            _mend_schema(schema)
     forward: Callable[..., Any] = tool.forward
     parameters = inspect.Signature(_parameters(tool))
 

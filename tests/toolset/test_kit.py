@@ -7,7 +7,7 @@ from smolagents.models import ChatMessage
 import swissknife
 from swissknife.errors import SourceError, UsageError
 from swissknife.toolset.slips import page_numbers
-from tests.model_server import ANNUAL, REPORT, code, finish
+from tests.model_server import ANNUAL, REPORT, Fails, Sends, code, finish
 
 ID = "annual-report-2025"
 
@@ -122,3 +122,40 @@ def test_a_code_example_is_not_taken_for_a_fenced_report(tmp_path):
 def test_a_report_may_mention_the_tag_that_ends_a_models_thoughts(tmp_path):
     kit(out=tmp_path, check=False)["write_report"]("# Reasoning models\n\nThey close with `</think>`.")
     assert "Reasoning models" in (tmp_path / "report.md").read_text(encoding="utf-8")
+
+
+def test_the_default_models_server_accepts_the_documented_tool_calling_agent(model, tmp_path):
+    class NoStopModel(OpenAIModel):
+        supports_stop_parameter = False
+
+    def valid(schema):
+        nested = [
+            *schema.get("properties", {}).values(),
+            schema.get("items"),
+            schema.get("additionalProperties"),
+        ]
+        kinds = schema.get("type", [])
+        sound = "any" not in kinds and ("array" not in kinds or "items" in schema)
+        return sound and all(valid(part) for part in nested if isinstance(part, dict))
+
+    calls = [("write_report", {"markdown": REPORT}), ("final_answer", {"answer": "done"})]
+
+    def server(body):
+        schemas = [tool["function"]["parameters"] for tool in body["tools"]]
+        if "stop" in body or body.get("reasoning_effort") != "none" or not all(map(valid, schemas)):
+            return Fails(400, "Invalid request.")
+        name, arguments = calls.pop(0)
+        call = {
+            "id": name,
+            "type": "function",
+            "function": {"name": name, "arguments": json.dumps(arguments)},
+        }
+        message = {"role": "assistant", "content": None, "tool_calls": [call]}
+        return Sends(
+            {"choices": [{"message": message}], "usage": {"prompt_tokens": 1, "completion_tokens": 1}}
+        )
+
+    model.script = server
+    host = NoStopModel("gpt-6.2-sol", api_key="none", reasoning_effort="none")
+    assert ToolCallingAgent(list(kit(out="out").values()), host, verbosity_level=-1).run("Report.") == "done"
+    assert (tmp_path / "out/report.docx").exists()
