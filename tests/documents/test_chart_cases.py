@@ -338,7 +338,7 @@ def no_numbers(axes):
     axes.set_yticks([])
 
 
-@declined
+@gives({"": pairs(NAMES, [7, 27, 19, 33, 12])})
 def a_pie(axes):
     axes.pie(Y, labels=NAMES, autopct="%d%%")
 

@@ -18,6 +18,6 @@ __all__ = ["Series", "read_chart"]
 def read_chart(page: pymupdf.Page, box: Sequence[float]) -> list[Series]:
     """The series of the one chart inside `box`, or [] when they cannot be read with certainty."""
     try:
-        return read(read_scene(page, box))
+        return [series for series in read(read_scene(page, box)) if series.drawn]
     except UnsureError:
         return []

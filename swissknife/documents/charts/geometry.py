@@ -31,3 +31,13 @@ def grouped(items: Iterable[T], key: Callable[[T], object]) -> list[list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return list(groups.values())
+
+
+def chains(items: Iterable[T], linked: Callable[[T, T], bool]) -> list[list[T]]:
+    """Groups whose members are linked, directly or through others."""
+    groups: list[list[T]] = []
+    for item in items:
+        near = [group for group in groups if any(linked(item, other) for other in group)]
+        groups = [group for group in groups if not any(group is own for own in near)]
+        groups.append([*(other for group in near for other in group), item])
+    return groups

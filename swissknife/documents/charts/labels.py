@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from swissknife.documents.boxes import Box, Move, Point, union
+from swissknife.documents.boxes import Box, Move, Point, extent
 from swissknife.documents.charts.geometry import Colour
 from swissknife.documents.charts.numbers import parse_multiplier
 
@@ -135,19 +135,23 @@ def _offset(origin: Point, point: Point, direction: Point) -> Point:
     return x * direction[0] + y * direction[1], y * direction[0] - x * direction[1]
 
 
-def unwrapped(labels: list[Label], leading: float = 1.6) -> list[Label]:
-    """The labels, with the lines of a wrapped one joined. Such lines are drawn one after another."""
-    blocks: list[Label] = []
-    above: Label | None = None
+def unwrapped(labels: Sequence[Label], leading: float = 1.6, in_turn: bool = True) -> list[Label]:
+    """The labels, with the lines of a wrapped one joined. Most programs draw such lines in turn."""
+    blocks: list[list[Label]] = []
     for label in sorted(labels, key=lambda label: label.order):
-        if above and _is_next_line(above, label, leading):
-            block = blocks[-1]
-            text = block.text + ("" if block.text.endswith("-") else " ") + label.text
-            blocks[-1] = replace(block, text=text, box=union([block.box, label.box]))
+        earlier = blocks[-1:] if in_turn else [block for block in blocks if block[0].colour == label.colour]
+        if block := next((block for block in earlier if _is_next_line(block[-1], label, leading)), None):
+            block.append(label)
         else:
-            blocks.append(label)
-        above = label
-    return blocks
+            blocks.append([label])
+    return list(map(joined, blocks))
+
+
+def joined(lines: Sequence[Label]) -> Label:
+    if len(lines) == 1:
+        return lines[0]
+    text = "".join(line.text + ("" if line.text.endswith(("-", "/")) else " ") for line in lines)
+    return replace(lines[0], text=text.strip(), box=extent(lines))
 
 
 def _is_next_line(above: Label, label: Label, leading: float) -> bool:

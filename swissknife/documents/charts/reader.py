@@ -8,16 +8,15 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from swissknife.documents.boxes import Box, union
+from swissknife.documents.boxes import Box
 from swissknife.documents.charts import bars, printed
-from swissknife.documents.charts.axes import find_axes
 from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.layout import Layout, check_far_side, find_layout
 from swissknife.documents.charts.legend import Entry, find_legend, without_legend
 from swissknife.documents.charts.marks import find_marks
-from swissknife.documents.charts.numbers import is_number
 from swissknife.documents.charts.plots import Plot, find_plots
 from swissknife.documents.charts.positions import Row, find_rows, read_positions
+from swissknife.documents.charts.printed.values import Figures, figures
 from swissknife.documents.charts.scale import Scale, tidy
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import Series, UnsureError, require
@@ -25,6 +24,7 @@ from swissknife.documents.charts.shapes import WHITE, Shape
 
 T = TypeVar("T")
 Xs = list[Sequence[str | float]]
+Values = list[tuple[float, str]]  # each with its printed form, if it has one
 
 
 def read(scene: Scene) -> list[Series]:
@@ -45,7 +45,9 @@ def _first(attempts: Iterable[Callable[[], T]]) -> T:
 
 
 def _read_upright(scene: Scene) -> list[Series]:
-    return _first(partial(reader, scene, flip) for reader in (_measured, _printed) for flip in (False, True))
+    return _first(
+        [*(partial(_measured, scene, flip) for flip in (False, True)), partial(printed.read, scene)]
+    )
 
 
 def _separate(upright: Scene, flip: bool, frame: Box | None) -> tuple[Scene, list[Entry]]:
@@ -125,7 +127,7 @@ def _positions(scene: Scene, row: Row, frame: Box, plots: list[Plot], shortened:
     return found
 
 
-def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], layout: Layout) -> list[float]:
+def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], layout: Layout) -> Values:
     scale = scales[plots.index(plot)]
     if plot.bars:
         on_axis = [
@@ -138,65 +140,36 @@ def _values(scene: Scene, plot: Plot, plots: list[Plot], scales: list[Scale], la
         readings = [(scale.value(y), y, Box(x, y, x, y)) for x, y in plot.points]
     margins = [scale.margin(y) for _, y, _ in readings]
     rounded = tidy([value for value, _, _ in readings], margins)
-    reach = 0.006 * layout.frame.height
-    figures = [label for label in scene.labels if is_number(label.text)]
+    reach = 0.009 * layout.frame.height
+    numbers = figures(scene.labels)
     shown = [
-        printed.agreeing(value, margin, abs(scale.value(y + reach) - scale.value(y)), box, figures)
+        _agreeing(value, margin, abs(scale.value(y + reach) - scale.value(y)), box, numbers)
         for margin, (value, y, box) in zip(margins, readings, strict=True)
     ]
-    return [measured if number is None else number for measured, number in zip(rounded, shown, strict=True)]
+    return [number or (measured, "") for measured, number in zip(rounded, shown, strict=True)]
 
 
-def _printed(upright: Scene, flip: bool) -> list[Series]:
-    """A chart with no value axis, whose every mark carries its number."""
-    scene, legend = _separate(upright, flip, None)
-    inside = [shape for shape in scene.shapes if scene.box.grown(5).covers(shape.box)]
-    scene = replace(scene, shapes=[shape for shape in inside if not _is_backdrop(shape, scene)])
-    require(
-        not any(axis.ticks and scene.box.meets(axis.box) for axis in find_axes(scene)), "there is an axis"
-    )
-    marks = find_marks(scene, scene.box.grown(10))
-    require(bool(marks.bars) != bool(marks.traces) and (marks.bars or not flip), "no marks of one kind")
-    if marks.bars:
-        found = printed.bar_values(bars.columns(marks.bars), scene.labels)
-        used = {label for _, label in found.values()}
-        scene = replace(scene, labels=[label for label in scene.labels if label not in used])
-        frame = union(bar.box for bar in marks.bars)
-        plots = find_plots(scene, marks, legend, frame)
-        values = [[found[bar][0] for bar in plot.bars] for plot in plots]
-    else:
-        frame = Box.around(point for trace in marks.traces for point in trace.points)
-        plots = find_plots(scene, marks, legend, frame)
-        every = iter(printed.point_values([point for plot in plots for point in plot.points], scene.labels))
-        values = [[next(every) for _ in plot.points] for plot in plots]
-    rules = [rule for rule, _ in scene.rules if rule.width > 0.9 * frame.width and rule.y > frame.y1 - 1]
-    under = [rule.y for rule in rules]
-    clips = [shape.clip.y1 for shape in scene.shapes if frame.y1 < shape.clip.y1 < scene.box.y1]
-    lines = [frame.y1] * bool(marks.bars) + sorted(under + clips)[:1]
-    # Only a stack is known to start at zero.
-    shortened = bool(marks.bars) and len(bars.columns(marks.bars)) == len(marks.bars)
-    # The line that the marks stand on also spans a category that has no mark.
-    rows = find_rows(scene, union([frame, *(rule for rule in rules if rule.y < frame.y1 + 1)]), lines)
-    xs = _first(partial(_positions, scene, row, frame, plots, shortened) for row in rows)
-    return _series(plots, xs, values, "", flip)
+def _agreeing(
+    value: float, margin: float, most: float, mark: Box, numbers: Figures
+) -> tuple[float, str] | None:
+    """The number printed at a mark, if the measurement rounds to it and lies within `most` of it."""
+    fitting = [
+        (number.value, label.text)
+        for label, number in numbers.items()
+        if label.box.meets(mark.grown(1.5 * label.size))
+        if abs(number.value - value) <= min(number.step / 2 + 2 * margin, max(most, margin))
+    ]
+    return min(fitting, key=lambda printed: abs(printed[0] - value), default=None)
 
 
-def _is_backdrop(shape: Shape, scene: Scene) -> bool:
-    """A background holds other shapes, where a bar holds none."""
-    if (
-        not shape.is_rectangle
-        or shape.box.width * shape.box.height < 0.2 * scene.box.width * scene.box.height
-    ):
-        return False
-    area = shape.box.grown(0.5)
-    return any(
-        area.covers(other.box) and not other.is_rule and not other.box.near(area, 2) for other in scene.shapes
-    )
-
-
-def _series(plots: list[Plot], xs: Xs, values: list[list[float]], title: str, flip: bool) -> list[Series]:
+def _series(plots: list[Plot], xs: Xs, values: list[Values], title: str, flip: bool) -> list[Series]:
     """Horizontal bars are listed from the top."""
+    step = -1 if flip else 1
     return [
-        Series(plot.name or title, list(zip(own_xs, own_values, strict=True))[:: -1 if flip else 1])
-        for plot, own_xs, own_values in zip(plots, xs, values, strict=True)
+        Series(
+            plot.name or title,
+            [(x, value) for x, (value, _) in zip(own_xs, own, strict=True)][::step],
+            [text for _, text in own][::step],
+        )
+        for plot, own_xs, own in zip(plots, xs, values, strict=True)
     ]

@@ -1,6 +1,6 @@
 """What reading a chart gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -9,6 +9,9 @@ class Series:
 
     name: str
     points: list[tuple[str | float, float]]
+    # For each point, its value as the chart prints it, or "" if it was measured.
+    printed: list[str] = field(default_factory=list, compare=False)
+    drawn: bool = field(default=True, compare=False, repr=False)  # unlike a column of totals beside bars
 
 
 class UnsureError(Exception):

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, takewhile
+from operator import mul
 from typing import Any
 
 from swissknife.documents.boxes import Box, Move, Point
@@ -32,6 +33,7 @@ class Shape:
     curved: bool = False
     clip: Box = EVERYWHERE
     layer: int = 0
+    outline: tuple[Point, ...] = ()  # of a large fill that is no rectangle, with its curves traced
 
     @cached_property
     def box(self) -> Box:
@@ -54,6 +56,22 @@ class Shape:
             and self.square_cornered
             and all(any(math.dist(corner, point) < 0.1 for point in self.points) for corner in corners)
         )
+
+    @cached_property
+    def area(self) -> float:
+        corners = self.outline or self.points
+        return abs(sum(a * d - b * c for (a, b), (c, d) in pairwise((*corners, corners[0])))) / 2
+
+    @property
+    def is_block(self) -> bool:
+        """A filled rectangle, perhaps with rounded corners."""
+        rounded = self.outline and self.area > 0.9 * Box.around(self.outline).area
+        return self.fill is not None and bool(self.is_rectangle or rounded)
+
+    @property
+    def colour(self) -> Colour:
+        """A hollow marker is known by its rim."""
+        return (self.stroke if self.fill == WHITE else None) or self.fill or self.stroke or WHITE
 
     @property
     def is_blank(self) -> bool:
@@ -95,7 +113,9 @@ class Shape:
 
     def moved(self, move: Move) -> Shape:
         clip = self.clip if self.clip is EVERYWHERE else self.clip.moved(move)
-        return replace(self, points=tuple(map(move, self.points)), clip=clip)
+        return replace(
+            self, points=tuple(map(move, self.points)), outline=tuple(map(move, self.outline)), clip=clip
+        )
 
 
 def read_shapes(paths: list[Path], region: Box) -> list[Shape]:
@@ -181,7 +201,20 @@ def _split(path: Path, clip: Box) -> Iterator[Shape]:
     for points, curved in parts:
         if path.get("closePath") and len(parts) == 1 and points[0] != points[-1]:
             points.append(points[0])
-        yield replace(style, points=tuple(points), curved=curved)
+        shape = replace(style, points=tuple(points), curved=curved)
+        traced = fill and len(parts) == 1 and not small and not shape.square_cornered
+        yield replace(shape, outline=tuple(_traced(path["items"]))) if traced else shape
+
+
+def _traced(items: list[tuple[Any, ...]]) -> Iterator[Point]:
+    for kind, *parts in items:
+        if kind == "c":
+            for t in (step / 8 for step in range(9)):
+                weights = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
+                x, y = (sum(map(mul, weights, along)) for along in zip(*parts, strict=True))
+                yield x, y
+        elif kind == "l":
+            yield from parts
 
 
 def _subpaths(items: list[tuple[Any, ...]]) -> Iterator[tuple[list[Point], bool]]:

@@ -4,6 +4,7 @@ import pymupdf
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.figures import Found
+from swissknife.documents.figures.bracketed import bracketed_figures
 from swissknife.documents.figures.captioned import captioned_figures
 from swissknife.documents.figures.render import trim
 from swissknife.documents.figures.scanned import scanned_figure
@@ -17,6 +18,7 @@ def find_figures(page: pymupdf.Page, style: HouseStyle, page_text: str = "") -> 
     """From the top of the page down. Boxes are in the page as it is displayed."""
     sheet = read_sheet(page, style)
     regions = captioned_figures(sheet)
+    regions += bracketed_figures(sheet, [region.box for region in regions])
     regions += uncaptioned_figures(sheet, [region.box for region in regions])
     found = []
     for region in sorted(regions, key=lambda region: (round(region.box.y0 / 30), region.box.x0)):

@@ -1,10 +1,13 @@
 """Telling the marks of a chart or picture from those of a table or a text box."""
 
+import re
 from collections import defaultdict
 
 from swissknife.documents.boxes import Box, clusters, extent, union
 from swissknife.documents.figures.marks import RULE_THICKNESS, Mark
 from swissknife.documents.figures.text import NUMBERS, Line
+
+MOST_BLOCKS = 200  # a page with more is a table, or has enough bars to be told by their edges
 
 
 def pictorial(marks: list[Mark], lines: list[Line]) -> set[Mark]:
@@ -12,12 +15,38 @@ def pictorial(marks: list[Mark], lines: list[Line]) -> set[Mark]:
     words = [line.box for line in lines]
     blocks = [mark for mark in marks if mark.kind == "block" and mark.fill]
     highlights = {mark for mark in _bars(blocks) if _is_lettered(mark.box, words)}
+    highlights |= {
+        cell for box, cells in _stripes(blocks) if _is_table_row(box, cells, words) for cell in cells
+    }
     found = {mark for mark in marks if mark.kind in ("image", "shape") and not _is_lettered(mark.box, words)}
-    found |= _bars([mark for mark in blocks if mark not in highlights])
+    blocks = [mark for mark in blocks if mark not in highlights]
+    found |= _bars(blocks)
     if numbers := [line for line in lines if NUMBERS.fullmatch(line.text)]:
+        found |= _numbered_bars(blocks, numbers) if len(blocks) < MOST_BLOCKS else set()
         for group in clusters(marks, 3):
             if _is_plot_area(extent(group), numbers, words):
                 found.update(group)
+    return found
+
+
+def _numbered_bars(blocks: list[Mark], numbers: list[Line]) -> set[Mark]:
+    """Rectangles of one thickness, however few, whose lengths are in proportion to their numbers."""
+    alike: dict[object, dict[Mark, float]] = defaultdict(dict)
+    for mark in blocks:
+        alike["row", round(mark.box.height)][mark] = mark.box.width
+        alike["column", round(mark.box.width)][mark] = mark.box.height
+    found: set[Mark] = set()
+    for lengths in (lengths for lengths in alike.values() if len(lengths) > 1):
+        rates = [
+            (mark, int(re.sub(r"\D", "", line.text)[:9]) / length)
+            for mark, length in lengths.items()
+            for line in numbers
+            if mark.box.gap(line.box) < line.size
+        ]
+        options = ({mark for mark, own in rates if abs(own - rate) < 0.06 * rate} for _, rate in rates)
+        agreeing = [lengths[mark] for mark in max(options, key=len, default=())]
+        if len(agreeing) > 0.6 * len(dict(rates)) and max(agreeing) > 1.1 * min(agreeing):
+            found.update(lengths)
     return found
 
 
@@ -31,6 +60,11 @@ def _is_plot_area(box: Box, numbers: list[Line], words: list[Box]) -> bool:
         sum(len(n.text.split()) for n in under) >= 3 and extent(under).width > 0.5 * box.width
     )
     return is_numbered and sum(box.cut_to(word).area for word in words) < 0.07 * box.area
+
+
+def _is_table_row(stripe: Box, cells: list[Mark], lines: list[Box]) -> bool:
+    """A bar is drawn in one piece, where a row's shading is drawn cell by cell."""
+    return len(cells) > 2 and stripe.width > 4 * stripe.height and any(stripe.holds(line) for line in lines)
 
 
 def _is_lettered(box: Box, lines: list[Box]) -> bool:

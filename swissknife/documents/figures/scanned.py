@@ -36,5 +36,9 @@ def _has_graphic(page: pymupdf.Page, box: Box) -> bool:
     starts, ends = xs[::2].tolist(), xs[1::2].tolist()
     runs = [Edge(Box(x0, y, x1 - 1, y)) for y, x0, x1 in zip(ys[::2].tolist(), starts, ends, strict=True)]
     inside = Box(0, 0, width, height).grown(-3)
-    outlines = [extent(group) for group in clusters(runs, 1)]
-    return any(o.height > 0.2 * height and o.width > 0.04 * width and inside.holds(o, 0) for o in outlines)
+    outlines = [(extent(group), len(group)) for group in clusters(runs, 1)]
+    # What runs off the slide is part of the template, unless it has far more edges than a border has.
+    return any(
+        o.height > 0.2 * height and o.width > 0.04 * width and (inside.holds(o, 0) or edges > 6 * o.height)
+        for o, edges in outlines
+    )

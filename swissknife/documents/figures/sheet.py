@@ -11,7 +11,15 @@ from swissknife.documents.boxes import Box
 from swissknife.documents.figures.captions import opening_label
 from swissknife.documents.figures.marks import Mark, drawn_marks, image_placements
 from swissknife.documents.figures.pictorial import pictorial
-from swissknife.documents.figures.text import Line, Paragraph, paragraphs, raw_lines, read_lines, upright_turn
+from swissknife.documents.figures.text import (
+    NUMBERS,
+    Line,
+    Paragraph,
+    paragraphs,
+    raw_lines,
+    read_lines,
+    upright_turn,
+)
 
 SURVEYED_PAGES = 9
 MARGIN = 0.1  # the share of the page, at top and bottom, where headers and footers live
@@ -99,6 +107,8 @@ def read_sheet(page: pymupdf.Page, style: HouseStyle) -> Sheet:
         marks = [replace(mark, box=Box(*pymupdf.Rect(mark.box) * turn)) for mark in marks]
     is_picture = any(mark.kind == "image" and mark.box.area > 0.85 * box.area for mark in marks)
     marks = [mark for mark in marks if not _is_decoration(mark, box, inner, captions)]
+    blocks = [mark.box for mark in marks if mark.kind == "block"]
+    marks = [m for m in marks if m.kind != "image" or not _is_backdrop(m.box, blocks, lines, style.body_size)]
     labels = [text for text in texts if text not in others and not _is_header(text, marks, inner)]
     marks = [mark for mark in marks if not _is_header_rule(mark, inner)]
     to_display = ~turn * page.rotation_matrix
@@ -118,6 +128,16 @@ def _is_decoration(mark: Mark, page: Box, inner: Box, captions: list[Paragraph])
     if mark.kind != "rule" and box.width > 0.97 * page.width and inner.gap_y(box) > -0.1 * page.height:
         return True
     return box.height > 6 and mark.kind != "image" and any(box.holds(text.box) for text in captions)
+
+
+def _is_backdrop(image: Box, blocks: list[Box], lines: list[Line], body_size: float) -> bool:
+    """A speck of a pattern, the shadow of a text box, or the ground that headings are set on."""
+    if max(image.width, image.height) < 4:
+        return True
+    over = [line for line in lines if image.contains(line.box.centre)]
+    shifts = (min(abs(block.x - image.x), abs(block.y - image.y)) for block in blocks if block.near(image, 6))
+    headings = [line for line in over if line.size > 1.15 * body_size and not NUMBERS.fullmatch(line.text)]
+    return bool(over) and (any(shift > 1 for shift in shifts) or len(headings) > 3)
 
 
 def _is_header_rule(mark: Mark, inner: Box) -> bool:

@@ -1,8 +1,10 @@
 """Charts and pictures with no numbered caption, as in reports and slides: from the graphics outwards."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from swissknife.documents.boxes import Box, clusters, extent, union
+from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.marks import Mark
 from swissknife.documents.figures.sheet import Region, Sheet
 from swissknife.documents.figures.text import Paragraph
@@ -39,7 +41,11 @@ def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
         else box
         for box in joined
     ]
-    apart = [part for box in joined for part in _framed_charts(box, sheet, free) or [box]]
+    apart = [
+        part
+        for box in joined
+        for part in _framed_charts(box, sheet, free) or _titled_charts(box, sheet, marks)
+    ]
     return [
         Region(box, (_is_raster(box, images) and line_below(box, sheet)) or title(box, sheet))
         for box in apart
@@ -55,6 +61,26 @@ def _framed_charts(box: Box, sheet: Sheet, marks: list[Mark]) -> list[Box]:
         if fits and not _crosses(frame, frames) and inner_title(frame, sheet):
             frames.append(frame)
     return frames if sum(frame.area for frame in frames) > 0.7 * box.area else []
+
+
+def _titled_charts(box: Box, sheet: Sheet, marks: list[Mark]) -> list[Box]:
+    """Nor are neighbours whose titles stand side by side over the whole."""
+    over = [
+        t.box
+        for t in sheet.labels + sheet.prose
+        if stands_out(t, sheet) and -2 < box.y0 - t.box.y1 < 2 * t.size
+    ]
+    over = sorted(title for title in over if title.gap_x(box) < 0)
+    pieces = [
+        piece for piece in [*(m.box for m in marks), *(t.box for t in sheet.labels)] if box.holds(piece)
+    ]
+    cuts = [box.x0 - 3, *((left.x1 + right.x0) / 2 for left, right in pairwise(over)), box.x1 + 3]
+    parts = [[piece for piece in pieces if x0 <= piece.x0 and piece.x1 < x1] for x0, x1 in pairwise(cuts)]
+    lettered = any(
+        sum(map(str.isalpha, t.text)) > 3 for t in sheet.labels if box.holds(t.box)
+    )  # may be shared
+    is_clean = len(over) > 1 and all(parts) and sum(map(len, parts)) == len(pieces) and not lettered
+    return list(map(union, parts)) if is_clean else [box]
 
 
 def _lies_behind(mark: Mark, walls: list[Box]) -> bool:
@@ -115,13 +141,24 @@ def _with_labels(box: Box, sheet: Sheet, marks: list[Mark], walls: list[Box]) ->
 
 
 def _reach(text: Paragraph) -> float:
-    """Numbers, such as the years under a line that floats above its axis, may stand furthest off."""
-    is_number = len(text.text) < 8 and sum(map(str.isdigit, text.text)) > 1
+    """Numbers and dates, as under a line that floats above its axis, may stand furthest off."""
+    is_number = (
+        all(any(map(str.isdigit, word)) or len(word) < 4 for word in text.text.split()) and len(text.text) > 1
+    )
     return min(text.size, 14) * (4 if is_number else 2 if len(text.text) < 40 else 1.2)
 
 
 def _is_heading(text: Paragraph, box: Box, sheet: Sheet) -> bool:
-    return stands_out(text, sheet) and text.box.y1 < box.y0 + 2 and text.box.width > 0.45 * box.width
+    """The figure's own title, or the heading of the section that follows it."""
+    over = text.box.y1 < box.y0 + 2 and text.box.width > 0.45 * box.width
+    opens = any(
+        0 < text.box.gap_y(t.box) < 2 * text.size
+        and t.box.y > text.box.y
+        and abs(t.box.x0 - text.box.x0) < 3
+        and not NOTE.match(t.text)
+        for t in sheet.prose
+    )
+    return stands_out(text, sheet) and (over or (text.box.y0 > box.y1 and opens))
 
 
 def _image_area(marks: list[Mark]) -> float:
