@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 
-FOLDER = "figures-1"  # a new number whenever the same page would give other figures
+FOLDER = "figures-2"  # a new number whenever the same page would give other figures
 PAGES_PER_JOB = 20  # few enough that a job ends well inside the worker's time limit
 _FIGURE_ID = re.compile(r"(.+)-p(\d{1,6})-f\d+")
 
