@@ -1,11 +1,16 @@
 """The swissknife-app command."""
 
 import argparse
+import os
+import socket
 import sys
-import time
+from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
+
+_PORTS = range(7860, 7960)
 
 
 def main() -> int:
@@ -20,37 +25,49 @@ def main() -> int:
     if find_spec("gradio") is None:
         print('swissknife-app needs the app extra. In a clone, run: pip install ".[app]"', file=sys.stderr)
         return 1
+    listener = _listen(_PORTS if args.port is None else [args.port])
+    if listener is None:
+        problem = f"port {args.port or _PORTS[0]} is in use or not allowed"
+        print(f"swissknife-app: {problem}. Choose another with --port.", file=sys.stderr)
+        return 1
+    # Gradio would keep uploads and reports in a folder that every account can read.
+    with listener, TemporaryDirectory(prefix="swissknife-") as private, suppress(KeyboardInterrupt):
+        os.environ["GRADIO_TEMP_DIR"] = private
+        _serve(listener, args.out.expanduser())
+    return 0
 
+
+def _listen(ports: Sequence[int]) -> socket.socket | None:
+    for port in ports:
+        with suppress(OSError, OverflowError):
+            return socket.create_server(("127.0.0.1", port))
+    return None
+
+
+def _serve(listener: socket.socket, out: Path) -> None:
     import gradio as gr
+    import uvicorn
+    from fastapi import FastAPI
 
+    from swissknife.ui.gate import Gate
     from swissknife.ui.page import Page
 
-    try:
-        # Each choice is spelled out, since Gradio otherwise takes it from the environment.
-        _, address, _ = Page(args.out).blocks.launch(
-            server_name="127.0.0.1",
-            server_port=args.port,
-            share=False,
-            ssr_mode=False,
-            mcp_server=False,
-            enable_monitoring=False,
-            run_history=False,
-            footer_links=[],
-            theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
-            quiet=True,
-            prevent_thread_lock=True,
-        )
-    except OSError:
-        print(
-            f"swissknife-app: port {args.port or 7860} is in use. Choose another with --port.",
-            file=sys.stderr,
-        )
-        return 1
-    print(f"Open {address} in your browser. Ctrl-C ends the server.", flush=True)
-    with suppress(KeyboardInterrupt):
-        while True:
-            time.sleep(1)
-    return 0
+    # Each choice is spelled out, since Gradio otherwise takes it from the environment.
+    app = gr.mount_gradio_app(
+        FastAPI(openapi_url=None),
+        Page(out).blocks,
+        "",
+        ssr_mode=False,
+        mcp_server=False,
+        enable_monitoring=False,
+        run_history=False,
+        show_error=False,
+        footer_links=[],
+        theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
+    )
+    gate = Gate(app, listener.getsockname()[1])
+    print(f"Open {gate.address} in your browser. Ctrl-C ends the server.", flush=True)
+    uvicorn.Server(uvicorn.Config(gate, log_level="critical", timeout_graceful_shutdown=1)).run([listener])
 
 
 if __name__ == "__main__":

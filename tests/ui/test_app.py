@@ -4,6 +4,7 @@ import sys
 import zipfile
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -66,6 +67,8 @@ def test_two_visitors_ask_answer_read_download_follow_up_and_stop(model, visit, 
     assert "Calendar" in model.seen(1)
     with first.expect_download() as download:
         first.get_by_text("Download report.docx").click()
+    for url in (first.url.partition("?")[0], download.value.url):
+        assert httpx.get(url, trust_env=False).status_code == 403
     assert b"48.2 million" in zipfile.ZipFile(download.value.path()).read("word/document.xml")
 
     model.script = [Says("", delay=120)]

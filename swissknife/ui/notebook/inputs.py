@@ -73,9 +73,8 @@ class Uploads:
     def receive(self, value: Any) -> None:
         """Takes a FileUpload's value: a dict under ipywidgets 7, and a tuple under 8."""
         named = value.items() if isinstance(value, Mapping) else ((item["name"], item) for item in value)
-        folder = _new_folder()
         for name, item in named:
-            path = folder / PureWindowsPath(name).name
+            path = _new_folder() / PureWindowsPath(name).name
             write_atomically(path, bytes(item["content"]))
             self.files.append(path)
 
