@@ -79,6 +79,9 @@ class Settings(BaseSettings):
     )
     search_domains: Names = Field((), description="Only results from these domains.")
     allow_hosts: Names = Field((), description="Private or loopback hosts that the agent may fetch from.")
+    contact: str | None = Field(
+        None, description="Your name and e-mail address, sent only to sites that require it, such as sec.gov."
+    )
     fetch_seconds: float = Field(30, gt=0, description="Seconds for one download, retries included.")
     fetch_megabytes: int = Field(100, ge=1, description="Size of one download, after decompression.")
 

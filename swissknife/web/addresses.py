@@ -1,5 +1,6 @@
-"""Which network addresses are public."""
+"""Which network addresses and names are public."""
 
+import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 _NAT64 = ip_network("64:ff9b::/96")
@@ -9,6 +10,18 @@ _SPECIAL = tuple(
     ip_network(block)
     for block in ("192.0.0.0/24", "192.88.99.0/24", "2001::/23", "2002::/16", "3fff::/20", "168.63.129.16/32")
 )
+_LOCAL_ENDINGS = ("localhost", "localdomain", "local", "internal", "intranet", "lan", "home", "corp", "arpa")
+_STAND_INS = ip_network("198.18.0.0/15")
+
+
+def is_public_name(host: str, addresses: list[str]) -> bool:
+    """For a proxy, which finds the host itself. `addresses` is what our own resolver knows, if anything."""
+    ending = host.rpartition(".")[2]
+    if ":" in host or re.fullmatch(r"\d+|0x[\da-f]*", ending):  # a number, in any spelling such as 127.1
+        return is_public(host)
+    # Some VPNs answer every name with a stand-in, which says nothing about the host.
+    known = [address for address in addresses if ip_address(address) not in _STAND_INS]
+    return "." in host and ending not in _LOCAL_ENDINGS and all(map(is_public, known))
 
 
 def is_public(text: str) -> bool:

@@ -10,19 +10,22 @@ import threading
 import urllib.request
 from base64 import b64encode
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from typing import Any
 
+import certifi
 import httpcore
 import httpx
+import truststore
 
-from swissknife.web.addresses import is_public
-from swissknife.web.failures import RefusedError, UnreachableError
+from swissknife.web.addresses import is_public, is_public_name
+from swissknife.web.failures import RefusedError, RequestError, UnreachableError
 from swissknife.web.pacing import Deadline, call_within
-from swissknife.web.urls import host_of
+from swissknife.web.urls import DEFAULT_PORTS, host_of
 
 _ADDRESSES_TRIED = 3
+_GLANCE_SECONDS = 2  # behind a proxy, the local resolver may never answer
 _loading_certificates = threading.Lock()
 
 
@@ -50,30 +53,43 @@ class GuardedTransport(httpx.BaseTransport):
         target = httpcore.URL(scheme=url.raw_scheme, host=url.raw_host, port=url.port, target=url.raw_path)
         if target.origin.port > 65535:
             raise RefusedError("its port number is out of range. Check the address.")
+        host, port, headers = url.raw_host.decode("ascii"), target.origin.port, request.headers.raw
+        proxy = _proxy_for(url.scheme, host)
         with ExitStack() as opened:
-            host = url.raw_host.decode("ascii")
-            stream = self._connect(url.scheme, host, target.origin.port)
+            stream = self._open_proxy(proxy, host) if proxy else self._open_directly(host, port)
             opened.callback(stream.close)
+            if proxy and proxy.scheme == "https":
+                stream = self._secure(stream, proxy.host, opened)
             if url.scheme == "https":
-                stream = stream.start_tls(_tls_context(), host.rstrip("."), self._deadline.left())
-                opened.callback(stream.close)
-            reply = httpcore.HTTP11Connection(target.origin, _Timed(stream, self._deadline)).handle_request(
-                httpcore.Request(request.method, target, headers=request.headers.raw, content=request.read())
+                if proxy:
+                    self._tunnel(stream, proxy, host, port)
+                stream = self._secure(stream, host, opened)
+            elif proxy:  # asked for the whole address, since proxies refuse tunnels to port 80
+                target.target = b"http://" + url.netloc + url.raw_path
+                headers += _login(proxy)
+            reply = self._ask(
+                stream, httpcore.Request(request.method, target, headers=headers, content=request.read())
             )
+            if proxy and reply.status == httpx.codes.PROXY_AUTHENTICATION_REQUIRED:
+                raise _refusal(host, reply.status)
             return httpx.Response(reply.status, headers=reply.headers, stream=_Body(reply, opened.pop_all()))
 
-    def _connect(self, scheme: str, host: str, port: int) -> httpcore.NetworkStream:
-        proxy = _proxy_for(scheme, host)
-        is_trusted = self._is_trusted(host_of(host))
-        if proxy and is_trusted:
-            return self._tunnel(proxy, host, port)
+    def _open_directly(self, host: str, port: int) -> httpcore.NetworkStream:
         addresses = self._look_up(host)
-        if not is_trusted and not all(map(is_public, addresses)):
-            raise RefusedError(
-                f"{host} is a private or local address. If it is yours, add it to SWISSKNIFE_ALLOW_HOSTS."
-            )
+        if not self._is_trusted(host_of(host)) and not all(map(is_public, addresses)):
+            raise _private(host)
         # From here on only the checked numbers are used: a second look-up could answer differently.
-        return self._tunnel(proxy, addresses[0], port) if proxy else self._dial_any(host, addresses, port)
+        return self._dial_any(host, addresses, port)
+
+    def _open_proxy(self, proxy: httpx.URL, host: str) -> httpcore.NetworkStream:
+        if not self._is_trusted(host_of(host)):
+            addresses = []
+            with suppress(OSError, UnicodeError):
+                addresses = call_within(min(_GLANCE_SECONDS, self._patience() / 2), lambda: resolve(host))
+            if not is_public_name(host_of(host), addresses):
+                raise _private(host)
+        port = proxy.port or DEFAULT_PORTS[proxy.scheme]
+        return self._dial_any(f"the proxy {proxy.host}", self._look_up(proxy.host), port)
 
     def _look_up(self, host: str) -> list[str]:
         try:
@@ -92,26 +108,22 @@ class GuardedTransport(httpx.BaseTransport):
                 continue
         raise UnreachableError(f"{host} did not accept a connection")
 
-    def _tunnel(self, proxy: httpx.URL, host: str, port: int) -> httpcore.NetworkStream:
+    def _tunnel(self, stream: httpcore.NetworkStream, proxy: httpx.URL, host: str, port: int) -> None:
         target = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-        headers = {"Host": target}
-        if proxy.username:
-            login = b64encode(f"{proxy.username}:{proxy.password}".encode()).decode("ascii")
-            headers["Proxy-Authorization"] = f"Basic {login}"
         url = httpcore.URL(scheme="http", host=proxy.raw_host, port=proxy.port, target=target)
-        with ExitStack() as opened:
-            stream = self._dial_any(f"the proxy {proxy.host}", self._look_up(proxy.host), url.origin.port)
-            opened.callback(stream.close)
-            reply = httpcore.HTTP11Connection(url.origin, _Timed(stream, self._deadline)).handle_request(
-                httpcore.Request("CONNECT", url, headers=list(headers.items()))
-            )
-            if not httpx.codes.is_success(reply.status):
-                raise RefusedError(
-                    f"the proxy refused a tunnel to {target} (HTTP {reply.status}). "
-                    "Check the proxy's settings, or list the host in NO_PROXY."
-                )
-            opened.pop_all()
-        return stream
+        headers = [(b"Host", target.encode()), *_login(proxy)]
+        reply = self._ask(stream, httpcore.Request("CONNECT", url, headers=headers))
+        if not httpx.codes.is_success(reply.status):
+            raise _refusal(host, reply.status)
+
+    def _secure(self, stream: httpcore.NetworkStream, host: str, opened: ExitStack) -> httpcore.NetworkStream:
+        secured = stream.start_tls(_tls_context(), host.rstrip("."), self._deadline.left())
+        opened.callback(secured.close)
+        return secured
+
+    def _ask(self, stream: httpcore.NetworkStream, request: httpcore.Request) -> httpcore.Response:
+        connection = httpcore.HTTP11Connection(request.url.origin, _Timed(stream, self._deadline))
+        return connection.handle_request(request)
 
     def _patience(self) -> float:
         return min(self._connect_seconds, self._deadline.left())
@@ -155,9 +167,29 @@ def _proxy_for(scheme: str, host: str) -> httpx.URL | None:
     if not address or host in ("localhost", "127.0.0.1", "::1") or urllib.request.proxy_bypass(host):
         return None
     proxy = httpx.URL(address if "://" in address else f"http://{address}")
-    if proxy.scheme != "http":
+    if proxy.scheme not in DEFAULT_PORTS:
         raise RefusedError(f"{proxy.scheme} proxies are not supported. Set an http:// proxy, or none.")
     return proxy
+
+
+def _login(proxy: httpx.URL) -> list[tuple[bytes, bytes]]:
+    login = b64encode(f"{proxy.username}:{proxy.password}".encode())
+    return [(b"Proxy-Authorization", b"Basic " + login)] if proxy.username else []
+
+
+def _refusal(host: str, status: int) -> RequestError:
+    if httpx.codes.is_server_error(status):
+        return RequestError(f"the proxy could not reach {host} (HTTP {status}). Check the address.")
+    return RefusedError(
+        f"the proxy refused {host} (HTTP {status}). Check the login in HTTPS_PROXY and HTTP_PROXY, "
+        "or list the host in NO_PROXY."
+    )
+
+
+def _private(host: str) -> RefusedError:
+    return RefusedError(
+        f"{host} is a private or local address. If it is yours, add it to SWISSKNIFE_ALLOW_HOSTS."
+    )
 
 
 def _tls_context() -> ssl.SSLContext:
@@ -166,9 +198,11 @@ def _tls_context() -> ssl.SSLContext:
 
 
 @cache
-def _load_certificates(*environment: str | None) -> ssl.SSLContext:
-    """Slow, so done once for each value of the variables that httpx reads here."""
+def _load_certificates(file: str | None, folder: str | None) -> ssl.SSLContext:
+    """The system's authorities, where a company puts its own, and the user's or else the usual ones."""
+    context = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        return httpx.create_ssl_context()
+        context.load_verify_locations(file or certifi.where(), folder or None)
     except OSError:
         raise RefusedError("the trusted certificates cannot be read. Check SSL_CERT_FILE.") from None
+    return context

@@ -12,6 +12,8 @@ from swissknife.settings import Settings
 from swissknife.threads import with_retries
 from swissknife.web.failures import RefusedError, RequestError
 from swissknife.web.pacing import Deadline, Pace
+from swissknife.web.refresh import refresh_target
+from swissknife.web.sites import published_pace, wants_contact
 from swissknife.web.urls import host_of, is_web_address, without_login
 
 if TYPE_CHECKING:
@@ -26,6 +28,10 @@ MAX_REDIRECTS = 10
 RETRY_WAITS = (0.3, 1.0)
 
 _SAVE_IT = "Use another source, or save the page from a browser and add the file."
+_ASKS_WHO = (
+    "the site wants to know who is asking (HTTP {status}). Set SWISSKNIFE_CONTACT to your name and e-mail "
+    "address, or if you have, try again in ten minutes."
+)
 _CAUSES = {
     401: f"it needs a login (HTTP 401). {_SAVE_IT}",
     402: f"it is behind a paywall (HTTP 402). {_SAVE_IT}",
@@ -55,6 +61,7 @@ class Downloader:
         self._settings = settings
         self._trusted = {host_of(host) for host in settings.allow_hosts}
         self._paces: dict[str, Pace] = defaultdict(lambda: Pace(AT_ONCE_PER_HOST, GAP_SECONDS))
+        self._asked_who: set[str] = set()
         self._lock = threading.Lock()
 
     def trust(self, url: str) -> None:
@@ -85,9 +92,12 @@ class Downloader:
             request = client.build_request("GET", url)
             for _ in range(MAX_REDIRECTS + 1):
                 reply = self._send_with_retries(client, request, deadline)
-                if reply.redirect is None:
+                if reply.redirect:
+                    request = reply.redirect
+                elif onward := _refresh(str(request.url), reply):
+                    request = client.build_request("GET", onward)
+                else:
                     return _accept(without_login(str(request.url)), reply)
-                request = reply.redirect
         raise RefusedError(f"it redirects more than {MAX_REDIRECTS} times. {_SAVE_IT}")
 
     def _send_with_retries(
@@ -95,15 +105,21 @@ class Downloader:
     ) -> "Reply":
         from swissknife.web.exchange import send
 
+        host = host_of(request.url.host)
         with self._lock:
-            pace = self._paces[request.url.host]
+            pace = published_pace(host) or self._paces[host]
 
         def attempt() -> "Reply":
+            contact = self._contact_for(host)
+            # Set at each hop, since a redirect would carry the contact on to another site.
+            request.headers["User-Agent"] = (
+                f"swissknife {contact}" if contact else client.headers["User-Agent"]
+            )
             with pace.turn(deadline):
                 reply = send(client, request, self._settings.fetch_megabytes)
-            if reply.redirect is None and not 200 <= reply.status < 300:
-                raise _failure(reply)
-            return reply
+            if reply.redirect or 200 <= reply.status < 300:
+                return reply
+            raise self._failure(host, reply, contact)
 
         def wait(error: RequestError, pause: float) -> None:
             seconds = max(pause, error.retry_after)
@@ -113,15 +129,27 @@ class Downloader:
 
         return with_retries(attempt, RequestError, RETRY_WAITS, wait)
 
+    def _failure(self, host: str, reply: "Reply", contact_sent: str) -> RequestError:
+        unknown = f"the server answered HTTP {reply.status}. Try again later, or use another source."
+        cause, may_pass = _CAUSES.get(reply.status, unknown), reply.may_pass
+        if reply.status in (403, 429) and wants_contact(host, reply.content):
+            self._asked_who.add(host)
+            cause = _ASKS_WHO.format(status=reply.status)
+            may_pass |= self._contact_for(host) != contact_sent
+        return RequestError(cause, reply.retry_after) if may_pass else RefusedError(cause)
+
+    def _contact_for(self, host: str) -> str:
+        is_wanted = wants_contact(host) or host in self._asked_who
+        return " ".join((self._settings.contact or "").split()) if is_wanted else ""
+
     def _is_trusted(self, host: str) -> bool:
         with self._lock:
             return bool(host) and host in self._trusted
 
 
-def _failure(reply: "Reply") -> RequestError:
-    unknown = f"the server answered HTTP {reply.status}. Try again later, or use another source."
-    cause = _CAUSES.get(reply.status, unknown)
-    return RequestError(cause, reply.retry_after) if reply.may_pass else RefusedError(cause)
+def _refresh(url: str, reply: "Reply") -> str | None:
+    is_page = "html" in reply.headers.get("content-type", "html").lower()
+    return refresh_target(url, reply.content, reply.headers.get("refresh", "")) if is_page else None
 
 
 def _accept(url: str, reply: "Reply") -> Download:

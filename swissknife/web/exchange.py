@@ -70,7 +70,7 @@ def send(client: httpx.Client, request: httpx.Request, megabytes: int) -> Reply:
         if error.args and isinstance(cause := error.args[0], ssl.SSLCertVerificationError):
             raise RefusedError(
                 f"its TLS certificate is not valid ({cause.verify_message.rstrip('.')}). "
-                "To trust your own authority, set SSL_CERT_FILE."
+                "To trust your own authority, add it to the system's store or set SSL_CERT_FILE."
             ) from None
         raise RequestError("no secure connection could be made. Check the address.") from None
     except httpx.RemoteProtocolError:

@@ -88,7 +88,7 @@ def ddgs(query: Query, deadline: Deadline) -> Rows:
         except Exception as error:
             rows, is_blocked = [], "no results" in str(error).lower()
             if "Timeout" in type(error).__name__:
-                break
+                raise RequestError("it did not answer in time. Try again later.") from None
         else:
             is_blocked = True
         if rows:

@@ -36,6 +36,7 @@ class Server(ThreadingHTTPServer):
     """`routes` maps a path to an Answer, a function of the Request, or a list of them to use in turn."""
 
     request_queue_size = 64
+    tunnel_tls = None  # what it speaks inside a tunnel
 
     def __init__(self, routes, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
@@ -95,6 +96,13 @@ class _Handler(BaseHTTPRequestHandler):
         """As a proxy it plays the far end too: the next request on the connection comes here."""
         self.do_GET()
         self.close_connection = False
+        if self.server.tunnel_tls:
+            self.request = self.server.tunnel_tls.wrap_socket(self.request, server_side=True)
+            self.setup()
+
+    def finish(self):
+        super().finish()
+        self.request.close()
 
     def log_message(self, *arguments):
         """Keep the tests' output quiet."""

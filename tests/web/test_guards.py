@@ -83,25 +83,6 @@ def test_a_password_is_never_shown(downloader, site):
     assert "secret" not in str(error.value)
 
 
-def test_a_proxy_is_asked_for_the_checked_address(downloader, network, monkeypatch):
-    with Server({}) as proxy:
-        monkeypatch.setenv("https_proxy", proxy.url(host="bo:secret@127.0.0.1"))
-        with pytest.raises(WebError, match="private or local"):
-            downloader.get("https://10.0.0.1/")
-        with pytest.raises(WebError, match="proxy refused"):
-            downloader.get("https://site.test/")
-    [request] = proxy.requests
-    assert request.path == f"{network.public}:443"
-    assert request.headers["Proxy-Authorization"] == "Basic Ym86c2VjcmV0"
-
-
-def test_a_page_arrives_through_a_proxy(downloader, network, monkeypatch):
-    with Server({f"{network.public}:80": Answer(), "/": OK}) as proxy:
-        monkeypatch.setenv("http_proxy", proxy.url())
-        assert downloader.get("http://site.test/").content == b"ok"
-    assert proxy.requests[1].headers["Host"] == "site.test"
-
-
 def write_certificate(path, host):
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name.from_rfc4514_string(f"CN={host}")

@@ -184,6 +184,16 @@ def test_ddgs_being_blocked_is_told_from_finding_nothing(monkeypatch):
         WebSearch(load_settings()).search(["zzqx"])
 
 
+def test_one_slow_ddgs_reply_costs_neither_the_query_nor_the_provider(monkeypatch):
+    def slow_at_first(query):
+        if len(calls) == 1:
+            raise TimeoutError
+        return [ROW]
+
+    calls, web = stand_in_for_ddgs(monkeypatch, slow_at_first), WebSearch(load_settings())
+    assert web.search(["ports"]) == web.search(["ships"]) == FOUND
+
+
 def test_the_users_function_is_all_that_is_asked():
     def function(query):
         if query == "raises":

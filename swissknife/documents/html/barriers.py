@@ -1,4 +1,4 @@
-"""Pages that stand in front of their content: paywalls, robot checks and JavaScript shells."""
+"""Pages that stand in front of their content: paywalls, robot checks, waiting pages and JavaScript shells."""
 
 import re
 
@@ -25,6 +25,14 @@ _ROBOT_CHECK = re.compile(
     r"|are you a robot",
     re.IGNORECASE,
 )
+_WAITING = re.compile(
+    r"\bpreparing (to download|(your|the) (download|file|document|pdf))"
+    r"|\b(your|the) (download|file|document|pdf) (is being (prepared|generated)"
+    r"|(will|should) (begin|start|download)\b[^.!?]{0,20}\b(shortly|automatically|soon|seconds?|moment))"
+    r"|\bif (your|the) download (does not|doesn.t|has not|hasn.t) (start|begin|begun)"
+    r"|\byou (are being|will be) redirected|\bif you are not (automatically )?redirected",
+    re.IGNORECASE,
+)
 _ASKS_FOR_SCRIPTS = re.compile(
     r"\b(enable|turn on|activate|requires?|needs?|without) (JavaScript|JS)\b(?![^.]{0,40}comments)"
     r"|JavaScript (is |must be |to be )?(required|disabled|enabled|not (available|enabled))",
@@ -43,6 +51,8 @@ def is_teaser(page: HtmlElement, text: str) -> bool:
 
 def barrier(page: HtmlElement, text: str) -> str | None:
     """Why `text` is not worth keeping."""
+    if len(text) <= TEASER_CHARACTERS and _WAITING.search(text[:NOTICE_CHARACTERS]):
+        return "only announces a download or another page, and holds none of it"
     if len(text) > NOTICE_CHARACTERS:
         return None
     if is_teaser(page, text):
