@@ -1,15 +1,13 @@
 """Our CodeAgent: smolagents' loop with a leaner step, a sandbox, and a last call kept in reserve.
 
-`_step_stream` and `ActionOutput` are private to smolagents. Only this file uses them, and they are why
-pyproject.toml bounds its version.
+`_step_stream` is private to smolagents. Only this file overrides it, and pyproject.toml bounds the version.
 """
 
 import time
 from collections.abc import Callable, Generator
 from typing import Any
 
-from smolagents import ActionStep, CodeAgent, LogLevel, Model, Tool
-from smolagents.agents import ActionOutput
+from smolagents import ActionOutput, ActionStep, CodeAgent, LogLevel, Model, Tool
 
 from swissknife.agent.calls import Calls
 from swissknife.agent.code import IMPORTS, find_code

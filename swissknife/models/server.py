@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Literal
@@ -26,6 +27,8 @@ _OPTIONAL = {
     "max_completion_tokens": re.compile(r"max_completion_tokens"),
     "reasoning_effort": re.compile(r"reasoning[ _.]effort|support thinking", re.I),
 }
+_CAP_TOO_HIGH = re.compile(r"max_(\w+_)?tokens.{0,80}(too large|range|at most|less than|<=|exceed)", re.I)
+_LOWEST_CAP = 4_096
 
 
 class ServerBackend:
@@ -39,6 +42,7 @@ class ServerBackend:
         self._address = address = settings.openai_base_url or OPENAI_URL
         self._key = settings.openai_api_key.get_secret_value() if settings.openai_api_key else None
         self._rejected = set() if settings.own_server else {"max_tokens"}
+        self._highest_cap = sys.maxsize
         try:
             http_client = openai.DefaultHttpxClient(trust_env=not must_skip_proxy(address))
         except (ValueError, OSError) as error:
@@ -60,6 +64,7 @@ class ServerBackend:
         return price(self.name, self._address, input_tokens, output_tokens, cached, written)
 
     def complete(self, messages: Sequence[Message], reply_tokens: int, schema: Schema | None) -> Reply:
+        reply_tokens = min(reply_tokens, self._highest_cap)
         wanted = self._options(reply_tokens, schema) | {"system": messages[0].role == "system"}
         options = {name: value for name, value in wanted.items() if value and name not in self._rejected}
         sent = [*options]
@@ -68,11 +73,13 @@ class ServerBackend:
         outcome = self._post(messages, options)
         if isinstance(outcome, Reply):
             return outcome
-        error = explain(outcome, self.name, self._setting, self._key)
         named = [name for name in sent if _OPTIONAL[name].search(outcome.clues)]
-        if not (named and outcome.status in (400, 422) and type(error) is ModelError):
-            raise error
-        self._rejected.add(named[0])
+        if _CAP_TOO_HIGH.search(outcome.clues) and reply_tokens > _LOWEST_CAP:
+            self._highest_cap = max(_LOWEST_CAP, reply_tokens // 2)
+        elif named and outcome.status in (400, 422, 500):
+            self._rejected.add(named[0])
+        else:
+            raise explain(outcome, self.name, self._setting, self._key)
         return self.complete(messages, reply_tokens, schema)
 
     def _options(self, reply_tokens: int, schema: Schema | None) -> dict[str, Any]:

@@ -86,4 +86,8 @@ class _StrictSchema(GenerateJsonSchema):
         return self.generate_inner(schema["schema"])
 
     def model_schema(self, schema: Any) -> Schema:
-        return super().model_schema(schema) | {"additionalProperties": False}
+        model = super().model_schema(schema)
+        for field in model.get("properties", {}).values():
+            if "$ref" in field and len(field) > 1:  # a reference must stand alone
+                field["anyOf"] = [{"$ref": field.pop("$ref")}]
+        return model | {"additionalProperties": False}

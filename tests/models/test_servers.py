@@ -243,3 +243,11 @@ def test_cache_reads_and_writes_have_their_own_prices(model, as_object):
 def test_a_local_model_has_no_hosted_price(model, name):
     for choice in (name, OpenAIModel(name, api_key="none"), Model(model_id=name)):
         assert choose_backends(choice, load_settings()).main.dollars(1_000, 1_000) is None
+
+
+def test_a_cap_above_what_the_model_can_write_is_lowered(model):
+    too_large = Fails(400, "max_tokens is too large. This model supports at most 16384 completion tokens.")
+    model.script = lambda body: too_large if body["max_completion_tokens"] > 16_384 else "Hi"
+    asker = client(max_cost=5)
+    assert [asker.answer("check", HELLO) for _ in range(2)] == ["Hi", "Hi"]
+    assert [body["max_completion_tokens"] for body in model.requests] == [29_000, 14_500, 14_500]

@@ -3,7 +3,7 @@ from typing import Literal
 
 import pytest
 from PIL import Image
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from swissknife.models.budget import Budget
 from swissknife.models.choice import choose_backends
@@ -101,3 +101,16 @@ def test_threads_wait_for_each_other_under_a_tight_budget(model):
 )
 def test_thoughts_are_removed_and_nothing_else(reply, said):
     assert without_thoughts(reply) == (reply if said is None else said)
+
+
+def test_a_described_field_may_be_a_model(model):
+    class Case(BaseModel):
+        ruling: Ruling = Field(description="The result.")
+
+    model.script = [f'{{"ruling": {YES}}}']
+    assert ask_for(Case, client(), "judge", ASK).ruling.answer == "yes"
+    schema = model.requests[0]["response_format"]["json_schema"]["schema"]
+    assert schema["properties"]["ruling"] == {
+        "anyOf": [{"$ref": "#/$defs/Ruling"}],
+        "description": "The result.",
+    }
