@@ -9,7 +9,7 @@ from typing import Any
 from swissknife.errors import ContextOverflowError, ModelError, ModelSetupError
 
 _OVERFLOW = re.compile(
-    r"context[ _](length|window|size)|maximum context|too many tokens|prompt is too long|request too large"
+    r"context[ _](length|window|size|limit)|maximum context|too many tokens|prompt is too long|request too large"
     r"|maximum (allowed|number of) token|`inputs` (tokens|must have)",
     re.I,
 )

@@ -23,11 +23,13 @@ _LOCAL_SECONDS = 1_800  # a CPU writes a few tokens a second
 _OPTIONAL = {
     "system": re.compile(r"messages\[0\]\.role|system role", re.I),
     "response_format": re.compile(r"response[ _]format|schema|grammar", re.I),
-    "max_tokens": re.compile(r"\bmax_tokens\b"),
-    "max_completion_tokens": re.compile(r"max_completion_tokens"),
+    "max_tokens": re.compile(r"\bmax_tokens\b|in the completion"),
+    "max_completion_tokens": re.compile(r"max_completion_tokens|in the completion"),
     "reasoning_effort": re.compile(r"reasoning[ _.]effort|support thinking", re.I),
 }
-_CAP_TOO_HIGH = re.compile(r"max_(\w+_)?tokens.{0,80}(too large|range|at most|less than|<=|exceed)", re.I)
+_CAP_TOO_HIGH = re.compile(
+    r"max_(\w+_)?tokens.{0,80}(too large|range|at most|less than|<=|exceed)|fewer max_tokens", re.I
+)
 _LOWEST_CAP = 4_096
 
 
@@ -83,8 +85,9 @@ class ServerBackend:
         return self.complete(messages, reply_tokens, schema)
 
     def _options(self, reply_tokens: int, schema: Schema | None) -> dict[str, Any]:
-        # A small context cannot hold a generous cap, and some servers refuse the request for it.
-        capped = self.home == "openai" or self._settings.max_cost or reply_tokens < LONG_REPLY_TOKENS
+        # Other hosts charge a generous cap against the account's quota, and refuse the request for it.
+        lenient = self.home == "openai" or is_local(self._address)
+        capped = lenient or self._settings.max_cost or reply_tokens < LONG_REPLY_TOKENS
         strict = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
         return {
             "response_format": schema and strict,

@@ -251,3 +251,12 @@ def test_a_cap_above_what_the_model_can_write_is_lowered(model):
     asker = client(max_cost=5)
     assert [asker.answer("check", HELLO) for _ in range(2)] == ["Hi", "Hi"]
     assert [body["max_completion_tokens"] for body in model.requests] == [29_000, 14_500, 14_500]
+
+
+def test_a_small_context_that_cannot_hold_the_cap_gets_none(model):
+    said = "The maximum context length is 4096 tokens, but you asked for 29000 in the completion."
+    model.script = lambda body: (
+        Fails(400, said) if {"max_tokens", "max_completion_tokens"} & {*body} else "Hi"
+    )
+    assert client().answer("check", HELLO) == "Hi"
+    assert model.requests[0]["max_tokens"] == 29_000
