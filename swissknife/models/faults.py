@@ -9,8 +9,8 @@ from typing import Any
 from swissknife.errors import ContextOverflowError, ModelError, ModelSetupError
 
 _OVERFLOW = re.compile(
-    r"context[ _](length|window|size|limit)|maximum context|too many tokens|prompt is too long|request too large"
-    r"|maximum (allowed|number of) token|`inputs` (tokens|must have)",
+    r"context[ _](length|window|size|limit)|maximum context|too many tokens|prompt is too long"
+    r"|request too large|maximum (allowed|number of) token|`inputs` (tokens|must have)",
     re.I,
 )
 _BAD_KEY = re.compile(r"(invalid|incorrect)[ _]api[ _-]?key|api[ _-]?key (is )?(not valid|invalid)", re.I)
