@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from swissknife.report.check.clauses import Clause
 from swissknife.report.check.direction import claimed_change, moves
 from swissknife.report.check.matching import ranges
-from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.tables import year_in
+from swissknife.text.dates import year_in
 
 _CHANGE = re.compile(r"\bchange", re.IGNORECASE)
 
@@ -16,6 +16,8 @@ class Calculated(NamedTuple):
     value: float
     is_percentage: bool = False
     label: str = ""
+    wrong_years: frozenset[int] = frozenset()  # for which its inputs' rows have other values
+    fault: str = ""  # what is wrong with one of its inputs
 
 
 def stated_by(clause: Clause, results: Sequence[Calculated]) -> list[Calculated]:
@@ -24,7 +26,7 @@ def stated_by(clause: Clause, results: Sequence[Calculated]) -> list[Calculated]
     return [
         result
         for result in results
-        for low, high, _ in (ranges(clause.fact, number, clause.units) if number else ())
+        for low, high, _ in (ranges(clause.fact, clause.units) if number else ())
         if any(low <= abs(result.value) * 10.0**power <= high for power in _powers(clause, result))
     ]
 
@@ -40,16 +42,20 @@ def _powers(clause: Clause, result: Calculated) -> set[int]:
     return {0, *(power for power in (3, 4, 6, 8, 9) if power <= max([number.power, *units.powers]))}
 
 
-def reversed_result(statement: Statement, clause: Clause, results: Sequence[Calculated]) -> str:
+def reversed_result(clause: Clause, results: Sequence[Calculated]) -> str:
     """A positive result may be a rise or the size of a fall. Only its label tells which."""
-    claimed = claimed_change(statement, clause)
+    claimed = claimed_change(clause)
     if claimed and all(_direction(result) == -claimed for result in results):
         return f"The calculation gives {clause.fact.text} as a {'fall' if claimed > 0 else 'rise'}."
     return ""
 
 
 def other_year(clause: Clause, results: Sequence[Calculated], cited: Sequence[Calculated]) -> str:
-    """Two results of one claim, each given to the other's year."""
+    """A result given to the wrong year, by its inputs' columns or by the label of another result."""
+    if all(clause.year in result.wrong_years for result in results):
+        return (
+            f"{clause.fact.text} was calculated from another year's figures, not from those of {clause.year}."
+        )
     years = {year_in(result.label) for result in results}
     if clause.year and not years & {None, clause.year} and clause.year in (year_in(r.label) for r in cited):
         return f"{clause.fact.text} was calculated for {years.pop()}, not {clause.year}."

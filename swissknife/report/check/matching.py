@@ -2,68 +2,56 @@
 
 import math
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import accumulate, islice
 
-from swissknife.report.check.claim import Fact
-from swissknife.report.check.numbers import Number
-from swissknife.report.check.page import Page, Span, parse
-from swissknife.report.check.scales import stated_scales
-from swissknife.report.check.text import needle, skeleton
-from swissknife.report.check.vocabulary import PERCENT
+from swissknife.report.check.clauses import PERCENT_WORD, Units
+from swissknife.report.check.facts import Fact
+from swissknife.report.check.spans import Place, Reading, Span, read
+from swissknife.text.finance import PER_SHARE
+from swissknife.text.folding import needle
+from swissknife.text.numbers import Number
+from swissknife.text.page import Page
+from swissknife.text.scales import stated_scales
 
 _POWERS = (-2, 0, 2, 3, 4, 5, 6, 7, 8, 9, 12)
 _OMISSION = re.compile(r"\.\s?\.\s?\.|…|\[[^\[\]]{0,80}\]")
 _LONGEST_OMISSION = 1000
-_PERCENT = re.compile(f"{PERCENT}|percentage|points?", re.IGNORECASE)
-_PER_SHARE = re.compile(r"per (?:\w+ ){0,2}share(?! data| amount|\))|\bEPS\b", re.IGNORECASE)
-_NO_WORD_NEXT = re.compile(r" ?(?:\n|<br>|\|)| \d")
+_NO_WORD_NEXT = re.compile(r" ?(?:\n|\||\Z)| \d")
 _MOST_PLACES = 200
 
 
-@dataclass(frozen=True)
-class Place:
-    span: Span
-    position: int
-    number: Number | None = None
-
-    @property
-    def column(self) -> str | None:
-        """The heading above a table's cell, "" when it is unknown, and None outside a cell."""
-        return self.span.row.columns.get(self.number) if self.span.row and self.number else None
+def places(fact: Fact, reading: Reading, units: Units) -> list[Place]:
+    find = _of_date(fact, reading) if fact.date else _of_quotation(str(fact.value), reading)
+    return list(islice(_of_number(fact, fact.number, reading, units) if fact.number else find, _MOST_PLACES))
 
 
-@dataclass(frozen=True)
-class Units:
-    """What a claim's table header, heading or caption says about its bare numbers."""
-
-    powers: frozenset[int] = frozenset()
-    percent: bool = False
-    binding: bool = False  # said of this very cell, so the digits alone will not do
-
-    @staticmethod
-    def stated_in(*headings: str, binding: bool = False) -> "Units":
-        """From the first heading that states a scale."""
-        scales = next(filter(None, map(stated_scales, headings)), [])
-        percent = any(_PERCENT.search(heading) for heading in headings)
-        return Units(frozenset(power for _, power in scales), percent, binding and bool(scales))
+def holds(evidence: str | Page, fact: Fact | float) -> bool:
+    """Whether the fact is anywhere in the evidence. A plain value may be as printed or with its scale."""
+    reading = read(evidence)
+    return bool(places(fact, reading, Units()) if isinstance(fact, Fact) else places_of_value(fact, reading))
 
 
-def places(fact: Fact, page: Page, units: Units) -> list[Place]:
-    found = (
-        _of_number(fact, fact.number, page, units)
-        if fact.number
-        else _of_date(fact, page)
-        if fact.date
-        else _of_quotation(str(fact.value), page)
-    )
-    return [place for place, _ in zip(found, range(_MOST_PLACES), strict=False)]
+def places_of_value(value: float, reading: Reading) -> list[Place]:
+    """A value with no unit may be the printed digits, the amount that they stand for, or a share of 1."""
+    return [
+        place
+        for place in reading.places
+        if place.number
+        for digits, _ in place.number.readings
+        for power in _POWERS
+        if math.isclose(digits * 10.0**power, abs(value), rel_tol=1e-12)
+        and (power == 0 or power in powers_of(place) or (power == -2 and place.number.is_share))
+    ]
 
 
-def ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, float, int]]:
+def ranges(fact: Fact, units: Units) -> Iterator[tuple[float, float, int]]:
     """The magnitudes that round to what the claim wrote, each with the power of ten that it assumes."""
+    number = fact.number
+    assert number
     for value, step in number.readings:
-        if fact.kind != "number":
+        if fact.kind not in ("number", "fraction"):
             yield value, value, 0
             continue
         digits = f"{value:.0f}"
@@ -72,141 +60,116 @@ def ranges(fact: Fact, number: Number, units: Units) -> Iterator[tuple[float, fl
         if zeros and (fact.hedge or (value >= 1000 and len(digits) - zeros > 1)):
             step = max(step, min(10.0**zeros, value / 5))
         below, above = {"over": (0.5 if zeros == 0 else 0, 1), "under": (1, 0.5)}.get(fact.hedge, (0.5, 0.5))
-        slack = value * 1e-12
-        inherited = () if number.power or number.is_share else units.powers
-        for power in {number.power, *inherited}:
-            yield (
-                (value - below * step - slack) * 10.0**power,
-                (value + above * step + slack) * 10.0**power,
-                power,
-            )
+        low, high = value * (1 - 1e-12) - below * step, value * (1 + 1e-12) + above * step
+        for power in {number.power, *(() if number.power or number.is_share else units.powers)}:
+            yield low * 10.0**power, high * 10.0**power, power
 
 
-def _of_number(fact: Fact, number: Number, page: Page, units: Units) -> Iterator[Place]:
-    seen = set()
-    for low, high, claimed_power in ranges(fact, number, units):
-        for power in _POWERS if fact.kind == "number" else (0,):
-            for other in page.written_between(low / 10.0**power, high / 10.0**power):
-                place = Place(page.span_at(other.end - 1), other.start, other)
-                if other in seen or not _same_unit(number, other, place, units, power):
-                    continue
-                if fact.kind in ("number", "count") and _is_day(other, page):
-                    continue
-                if _same_scale(number, other, place, power, units.binding and not claimed_power):
-                    seen.add(other)
-                    yield place
+def powers_of(place: Place) -> frozenset[int]:
+    """The powers of ten that the page gives to these digits."""
+    number, cell, reading = place.number, place.cell, place.span.reading
+    assert number
+    if number.power or number.is_share or number.spelled or (number.is_year and not cell):
+        return frozenset([number.power])
+    if cell and PER_SHARE.search(f"{cell.section} {cell.row_header}") and number.readings[0][1] < 0.1:
+        return frozenset()
+    own = stated_scales(f"{cell.row_header} | {cell.column_header}", reading.language) if cell else None
+    if stated := own or reading.scales.get(place.span):
+        return stated if number.unit or cell or not number.bare or len(place.text) < 80 else frozenset()
+    # Notes to accounts state their unit once, pages before the amounts.
+    unstated = (number.unit or cell) and reading.is_accounts and not re.search(r"\d [mb]illion", reading.text)
+    return frozenset([3, 6] if unstated else [])
 
 
-def _is_day(number: Number, page: Page) -> bool:
-    is_small = number.bare and number.magnitude <= 31
-    return is_small and any(date.year and date.start <= number.start < date.end for date in page.dates)
+def _of_number(fact: Fact, number: Number, reading: Reading, units: Units) -> Iterator[Place]:
+    wanted = [
+        (low / 10.0**power, high / 10.0**power, power, units.binding and not claimed)
+        for low, high, claimed in ranges(fact, units)
+        for power in (_POWERS if fact.kind == "number" else (0,))
+    ]
+    for place in [*reading.places, *(reading.identity.places if fact.kind in ("year", "name") else ())]:
+        other = place.number
+        assert other
+        if any(
+            low <= value <= high
+            and _same_unit(number, other, place, units, power)
+            and _same_scale(number, other, place, power, binding)
+            for value, _ in other.readings
+            for low, high, power, binding in wanted
+        ) and not (fact.kind in ("number", "count") and is_day(place)):
+            yield place
+
+
+def is_day(place: Place) -> bool:
+    number = place.number
+    if not number or place.within or not number.bare or number.magnitude > 31:
+        return False
+    return any(date.year and date.start <= number.start < date.end for date in place.span.dates)
 
 
 def _same_unit(number: Number, other: Number, place: Place, units: Units, power: int) -> bool:
-    if other.is_year and not number.bare:
+    if (number.unit or number.measure) and (other.unit or other.measure) and number.measure != other.measure:
+        return False
+    ends_line = _NO_WORD_NEXT.match(place.text, other.end)
+    if other.is_year and not number.bare and not place.cell:
         # "1500 people" may be rewritten "1,500", but a year is no amount.
-        return (
-            not number.unit
-            and other.magnitude == number.magnitude
-            and not _NO_WORD_NEXT.match(place.span.page.folded, other.end)
-        )
+        return not number.unit and other.magnitude == number.magnitude and not ends_line
     if number.is_share and not other.unit:
-        # A table marks only its first row, and prose only the last of "45, 64 and 79 percent".
-        fraction = power == 2 and other.magnitude <= 1 and not other.bare and not other.spelled
-        text = place.span.page.folded
-        is_chart_label = _NO_WORD_NEXT.match(text, other.end) and _PERCENT.search(
-            text, max(other.start - 500, 0), other.end + 500
-        )
+        # A table marks only its first row, a chart its axis, and prose the last of "45, 64 and 79 percent".
         return bool(
-            fraction
-            or place.column is not None
-            or is_chart_label
-            or _PERCENT.search(text, other.end, other.end + 25)
+            (power == 2 and not other.bare and not other.spelled)
+            or place.cell
+            or (ends_line and place.text[other.end :] and PERCENT_WORD.search(place.span.reading.text))
+            or PERCENT_WORD.search(place.text, other.end, other.end + 25)
         )
     if other.is_share and not number.unit:
-        return units.percent or not number.bare
+        return units.percent or not (number.bare or other.fraction)
     if number.is_share and other.is_share:  # tables write a change in points with a percent sign
-        return number.unit == other.unit or place.column is not None
-    return number.is_share == other.is_share and (
-        number.is_share or not number.unit or other.unit in ("", number.unit)
-    )
+        return number.unit == other.unit or bool(place.cell)
+    return number.is_share == other.is_share and (not number.unit or other.unit in ("", number.unit))
 
 
 def _same_scale(number: Number, other: Number, place: Place, power: int, needs_scale: bool) -> bool:
     if other.power or other.is_share or other.spelled:
         return power == other.power
     if number.is_share:
-        return power in (0, 2) and (power == 0 or other.magnitude <= 1)
-    row, scales = place.span.row, place.span.page.scales
-    if other.is_year or (
-        row
-        and _PER_SHARE.search(f"{row.section} {row.label}")
-        and not other.bare
-        and other.readings[0][1] < 0.1
-    ):
-        return power == 0
-    is_amount = bool(other.unit) or place.column is not None
-    own = {power for _, power in stated_scales(f"{row.label} | {place.column or ''}")} if row else set()
-    stated = own or scales.at(other.start)
+        return power == 0 or (power == 2 and other.magnitude <= 1)
     if power == 0:
-        return not (needs_scale and stated and is_amount)
-    return (power in stated and (is_amount or not other.bare or len(place.span.text) < 80)) or (
-        scales.unstated and is_amount and power in (3, 6)
-    )
+        is_scaled = needs_scale and (other.unit or place.cell) and place.span.reading.scales.get(place.span)
+        return not (is_scaled and any(powers_of(place)))
+    return power in powers_of(place)
 
 
-def _of_date(fact: Fact, page: Page) -> Iterator[Place]:
-    date = fact.date
+def _of_date(fact: Fact, reading: Reading) -> Iterator[Place]:
+    date, spans = fact.date, [*reading.spans, reading.identity]
     assert date
-    year_is_there = date.year is None or bool(page.written_between(date.year, date.year))
     same_day = [
-        other
-        for other in page.dates
-        for month, day in other.readings
-        if (month, day) in date.readings or (month, None) in date.readings
+        (span, other)
+        for span in spans
+        for other in span.dates
+        if any(
+            (month, day) in date.readings or (month, None) in date.readings for month, day in other.readings
+        )
     ]
-    exact = [other for other in same_day if date.year in (None, other.year)]
-    # "May 7" takes a year from elsewhere on the page, unless the page gives that day another.
-    contradicted = date.readings[0][1] and any(other.year for other in same_day)
-    is_heading = any(
-        other.year is None and page.folded[other.end : other.end + 3].strip(", ")[:1] in ("\n", "|")
-        for other in same_day
-    )
-    if not exact and year_is_there and (is_heading or not contradicted):
-        exact = [other for other in same_day if other.year is None]
-    return (Place(page.span_at(other.start), other.start) for other in exact)
+    exact = [span for span, other in same_day if date.year in (None, other.year)]
+    # "May 7" takes a year from elsewhere, unless the page gives that day another. A header has several.
+    taken = date.readings[0][1] and any(other.year for _, other in same_day)
+    if not exact and any(str(date.year) in span.folded for span in spans):
+        exact = [span for span, other in same_day if not other.year and (not taken or "|" in span.text)]
+    yield from map(Place, exact)
 
 
-def _of_quotation(quotation: str, page: Page) -> Iterator[Place]:
-    parts = [needle(part) for part in map(skeleton, _OMISSION.split(quotation)) if part]
-    start = page.skeleton.find(parts[0]) if parts else -1
-    for _ in range(_MOST_PLACES):
-        if start < 0:
-            return
-        end = start + len(parts[0])
+def _of_quotation(quotation: str, reading: Reading) -> Iterator[Place]:
+    parts = list(filter(None, map(needle, _OMISSION.split(quotation))))
+    spans: list[Span] = [*reading.spans, reading.identity]
+    letters = "".join(span.skeleton for span in spans)
+    for first in islice(re.finditer(re.escape(parts[0]), letters), _MOST_PLACES) if parts else ():
+        end = first.end()
         for part in parts[1:]:
-            found = page.skeleton.find(part, end, end + _LONGEST_OMISSION + len(part))
+            found = letters.find(part, end, end + _LONGEST_OMISSION + len(part))
             if found < 0:
                 break
             end = found + len(part)
         else:
-            span = page.span_of_skeleton(start)
-            yield Place(span, span.start)
+            yield Place(spans[bisect_right(list(accumulate(len(s.skeleton) for s in spans)), first.start())])
             return
-        start = page.skeleton.find(parts[0], start + 1)
-
-
-def holds(evidence: str, fact: Fact | float) -> bool:
-    """Whether the fact is anywhere in the evidence. A plain value may be as printed or with its scale."""
-    if isinstance(fact, Fact):
-        return bool(places(fact, parse(evidence), Units()))
-    if not math.isfinite(fact):
-        return False
-    size, page = abs(fact), parse(evidence)
-    low, high = size * (1 - 1e-12), size * (1 + 1e-12)
-    if page.written_between(low, high) or any(
-        n.is_share for n in page.written_between(low * 100, high * 100)
-    ):
-        return True
-    number = Number(0, 0, ((size, 0.0),))
-    return bool(places(Fact(repr(fact), "number", fact, number=number), page, Units()))

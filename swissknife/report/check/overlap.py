@@ -2,15 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
 
-from swissknife.report.check import vocabulary as known
-from swissknife.report.check.claim import Fact
+from swissknife.report.check.clauses import Assertion, Clause
 from swissknife.report.check.direction import MOVE
-from swissknife.report.check.matching import Place
-from swissknife.report.check.page import Page, Span
-from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.text import stem, stems, terms, words
+from swissknife.report.check.facts import Fact, numbers_in
+from swissknife.report.check.spans import Place, Reading, Span, meaningful
+from swissknife.report.check.verdict import Fault
+from swissknife.text.finance import OWN_NAME
+from swissknife.text.number_words import NUMBER_WORDS
+from swissknife.text.table import Cell
+from swissknife.text.words import words
 
 # The weights count in words. A word on the page but outside its two best sentences earns half.
 _NAME_PENALTY = 2
@@ -21,85 +22,66 @@ _ENOUGH = 0.66
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
 _INITIAL = re.compile(r"\b[A-Z](?=[a-z])|\bo(?=f\b)")
-_SELF = re.compile(r"\b(?:[Ww]e|[Oo]ur|[Tt]he Company)\b")
-_IGNORED = known.FUNCTION_WORDS["en"] | known.COMMENTARY | frozenset(known.NUMBER_WORDS)
 _WORDS_NAMED = 6
 
 
-@dataclass(frozen=True)
-class Overlap:
-    words: int
-    together: int
-    absent: tuple[str, ...]
-    absent_names: int
-    amounts: int
-
-    def score(self) -> float:
-        if self.words and not self.together and not self.amounts:
-            return 0.0
-        credit = _BENEFIT_OF_DOUBT + _AMOUNT_CREDIT * self.amounts
-        earned = (self.together + self.words - len(self.absent)) / 2 - _NAME_PENALTY * self.absent_names
-        return (earned + credit) / (self.words + credit)
+def own_words(claim: Assertion) -> str:
+    """The claim without its figures, dates and directions, which other rules compare."""
+    text = claim.words
+    for clause in claim.clauses:
+        if clause.fact.kind != "quotation" and not claim.cells:
+            text = f"{text[: clause.fact.start]}{'0' * len(clause.fact.text)}{text[clause.fact.end :]}"
+    return MOVE.sub(" ", text)
 
 
-def shortfall(statement: Statement, found: dict[Clause, list[Place]], pages: list[Page]) -> str:
-    """The reason to give when too little of the wording is there."""
-    measured = overlap(statement, found, pages)
-    if not measured.words and not statement.facts:
-        return "Little of the wording can be compared; say what the claim is about."
-    # A row's header and label are the writer's own, and the row and column checks have judged them.
-    if measured.score() >= _ENOUGH or (
-        statement.is_row and any(fact.kind == "number" for fact in statement.facts)
-    ):
-        return ""
-    if not measured.absent:
-        return "The claim's words are scattered over the source; cite a passage that says this."
-    absent = ", ".join(measured.absent[:_WORDS_NAMED])
-    return (
-        f"Little of the wording is in the source (not there: {absent}); "
-        "keep closer to it or cite another page."
-    )
-
-
-def same_language(statement: Statement, page: Page) -> bool:
-    if statement.language:
-        return statement.language == (page.language or "en")
-    # A whole sentence with no word of a language that we know is in one that we do not.
-    said = words(statement.prose)
-    return not page.language or (
-        len(said) < 8 and all(word.isascii() for word in statement.prose if word.isalpha())
-    )
-
-
-def overlap(statement: Statement, found: dict[Clause, list[Place]], pages: list[Page]) -> Overlap:
-    text = statement.prose
-    for fact in statement.facts:
-        if fact.kind != "quotation":
-            text = f"{text[: fact.start]}{'0' * len(fact.text)}{text[fact.end :]}"
-    ignored = _IGNORED | known.FUNCTION_WORDS.get(statement.language, frozenset())
-    written = {
-        stem(word): word for word in words(MOVE.sub(" ", text)) if len(word) > 1 and word not in ignored
+def shortfall(claim: Assertion, found: dict[Clause, list[Place]], readings: list[Reading]) -> Fault | None:
+    text = own_words(claim)
+    spans = {
+        word: {span for reading in readings for span in reading.spans_with(word)}
+        for word in meaningful(text, claim.language)
+        if word not in NUMBER_WORDS
     }
-    spans = {each: {span for page in pages for span in page.spans_with(each)} for each in written}
     for acronym in _ACRONYM.findall(text):
-        if not spans.get(key := stem(acronym.lower()), True):
-            spans[key] = {span for page in pages for span in page.spans if _spells(span, acronym)}
-    names = stems(" ".join(_NAME.findall(text)))
-    absent = [each for each, where in spans.items() if not where]
-    # A document rarely names its subject on every page: the claim's heading may, and accounts say "we".
-    topics = stems(statement.context).intersection(absent)
-    if any(page.is_accounts and _SELF.search(page.folded) for page in pages):
-        capitalised = stems(" ".join(re.findall(r"\b[A-Z]\w+", text)))
-        topics |= {*[each for each in absent if each in capitalised][:1]}
-    absent = sorted((each for each in absent if each not in topics), key=lambda each: each not in names)
-    related = spans.keys() | terms(text)
-    return Overlap(
-        len(spans) - len(topics),
-        _held_by_two(list(spans.values())),
-        tuple(written[each] for each in absent),
-        len(names.intersection(absent)),
-        sum(_is_distinctive(clause.fact, found[clause], related) for clause in statement.clauses),
-    )
+        if not spans.get(acronym.lower(), True):
+            spans[acronym.lower()] = {s for reading in readings for s in reading.spans if _spells(s, acronym)}
+    # A document rarely names its subject on every page: its title or the claim's heading may.
+    topics = set(words(" ".join([claim.context, *(reading.identity.text for reading in readings)])))
+    absent = [word for word, where in spans.items() if not where and word not in topics]
+    if any(reading.is_accounts and OWN_NAME.search(reading.text) for reading in readings):
+        capitalised = words(" ".join(re.findall(r"\b[A-Z]\w+", text)))
+        topics.update([word for word in absent if word in capitalised][:1])
+        absent = [word for word in absent if word not in topics]
+    present = [where for where in spans.values() if where]
+    names = set(words(" ".join(_NAME.findall(text)))).intersection(absent)
+    amounts = sum(_is_distinctive(clause.fact, at, text) for clause, at in found.items())
+    credit = _BENEFIT_OF_DOUBT + _AMOUNT_CREDIT * amounts
+    earned = (_held_by_two(present) + len(present)) / 2 - _NAME_PENALTY * len(names)
+    has_footing = present or amounts or (found and not absent)
+    if has_footing and earned + credit >= _ENOUGH * (len(present) + len(absent) + credit):
+        return None
+    if not absent:
+        return Fault("Little of the wording stands together in the source; cite a passage that says this.")
+    listed = ", ".join(sorted(absent, key=lambda word: word not in names)[:_WORDS_NAMED])
+    advice = "keep closer to it or cite another page"
+    return Fault(f"Little of the wording is in the source (not there: {listed}); {advice}.")
+
+
+def invented_cell(cell: Cell, readings: list[Reading]) -> Fault | None:
+    """Whether a cell of words is on no page, or only in the row of something else."""
+    said = set(meaningful(MOVE.sub(" ", cell.text)))
+    if not cell.column or not said or numbers_in(cell.text):
+        return None
+    held: set[str] = set()
+    for reading in readings:
+        labels = {span: reading.terms(span.text) & reading.terms(cell.row_header) for span in reading.spans}
+        most = max(map(len, labels.values()), default=0)
+        own = {span for span, shared in labels.items() if len(shared) == most or not span.cells}
+        held.update(
+            word for word in said if reading.spans_with(word) & own or word in words(reading.identity.text)
+        )
+    if len(held) >= _ENOUGH * len(said):
+        return None
+    return Fault(f'The source does not give "{cell.text}" for "{cell.row_header}".')
 
 
 def _spells(span: Span, acronym: str) -> bool:
@@ -111,12 +93,12 @@ def _held_by_two(spans_of_words: list[set[Span]]) -> int:
     left = spans_of_words
     for _ in range(2):
         counts = Counter(span for spans in left for span in spans)
-        best = max(counts, key=lambda span: (counts[span], -span.index, span.end), default=None)
+        best = max(counts, key=lambda span: (counts[span], span.text), default=None)
         left = [spans for spans in left if best not in spans]
     return len(spans_of_words) - len(left)
 
 
-def _is_distinctive(fact: Fact, places: list[Place], related: set[str]) -> bool:
+def _is_distinctive(fact: Fact, places: list[Place], text: str) -> bool:
     """Whether finding the fact is unlikely to be chance."""
     if fact.kind == "quotation":
         return len(fact.text.split()) > 3 and not fact.text.istitle()
@@ -124,6 +106,6 @@ def _is_distinctive(fact: Fact, places: list[Place], related: set[str]) -> bool:
     if fact.kind != "number" or not number or (number.spelled and not number.unit):
         return False
     # With no place it is a calculation's. A table's terse labels are often put in other words.
-    if not places or any(place.column is not None for place in places):
+    if not places or any(place.cell for place in places):
         return not number.bare or number.magnitude >= 100
-    return not number.bare and any(place.span.has(each) for place in places for each in related)
+    return not number.bare and any(p.span.reading.terms(text) & p.span.reading.terms(p.text) for p in places)

@@ -1,168 +1,159 @@
-"""Whether a number that is on the page stands in the row and column that the claim means."""
+"""Whether a number that is on the page stands in the row, column, year and clause that the claim means."""
 
 import re
-from collections import Counter
+from collections.abc import Iterable
 
-from swissknife.report.check.matching import Place
-from swissknife.report.check.numbers import Number
-from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.tables import Row, year_in
-from swissknife.report.check.text import stems, terms
-from swissknife.report.check.vocabulary import QUALIFIERS
+from swissknife.report.check.clauses import BASELINE, Clause
+from swissknife.report.check.spans import Place, Reading
+from swissknife.report.check.verdict import Fault
+from swissknife.text.cutting import shorten
+from swissknife.text.dates import year_in
+from swissknife.text.finance import QUALIFIERS
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMED_AFTER = re.compile(r" ?(?:of|in|on|for)\b")
-_IN_YEAR = re.compile(
-    r"(?:\s(?!from|than|over|of|to|and)[a-z]+){0,2}\sin\s((?:19|20)\d\d)\b(?!,?\s(?:and\s)?\d{4}|-|\sdollars)"
-)
-_MOSTLY = 0.66
 _NEGATED = re.compile(r"\bnot?\b", re.IGNORECASE)
-_QUALIFIERS = terms(QUALIFIERS)
+_MOSTLY = 0.66
 
 
-def wrong_column(clause: Clause, place: Place) -> str:
-    row, column = place.span.row, place.column
-    if not row or column is None:
-        return ""
-    columns = list(dict.fromkeys(heading for _, heading in row.cells))
-    year = year_in(column)
-    # The row's own cell for that year may be empty.
-    headings = (heading for other in place.span.page.rows for _, heading in other.cells)
-    if clause.year and year and year != clause.year and clause.year in map(year_in, headings):
-        instead = _instead(place, clause.year)
-        return f'{clause.fact.text} is in the {year} column of "{row.label}", not {clause.year}{instead}.'
-    year = year_in(row.label) if not row.terms - terms("FY fiscal year") else None
-    if clause.year and year and year != clause.year and not year_in(column):
-        return f"{clause.fact.text} is in the row for {year}, not {clause.year}."
-    said = clause.terms - row.terms
-    rival = (
-        _better_label(said, column, "", [name for name in columns if terms(name) <= said]) if column else None
-    )
-    return f'{clause.fact.text} is in the column "{column}", not "{rival}".' if rival else ""
+def wrong_year(clause: Clause, place: Place) -> Fault | None:
+    if not clause.year or place.year in (None, clause.year):
+        return None
+    text, cell, reading = clause.fact.text, place.cell, place.span.reading
+    if not cell:
+        # A writer may date a figure otherwise than its sentence does, unless that year has its own.
+        taken = any(other.year == clause.year for other in reading.places if _is_alike(other, place))
+        is_named = taken or str(clause.year) in place.text
+        return Fault(f"The source gives {text} for {place.year}, not {clause.year}.") if is_named else None
+    if not year_in(cell.column_header):
+        return Fault(f"{text} is in the row for {place.year}, not {clause.year}.", firm=True)
+    has_column = any(other.cell and other.year == clause.year for other in reading.places)
+    reason = f'{text} is in the {place.year} column of "{cell.row_header}", not {clause.year}.'
+    return Fault(reason, firm=has_column)
 
 
-def wrong_year(clause: Clause, place: Place) -> str:
-    """Whether the sentence gives this number to one year, and also speaks of the year that is claimed."""
-    span, number = place.span, place.number
-    dated = _IN_YEAR.match(span.page.folded, number.end, span.end) if number and not span.row else None
-    if not dated or not clause.year or int(dated[1]) == clause.year or str(clause.year) not in span.text:
-        return ""
-    return f"The source gives {clause.fact.text} for {dated[1]}, not {clause.year}."
+def wrong_column(clause: Clause, place: Place) -> Fault | None:
+    cell, reading = place.cell, place.span.reading
+    if not cell or not cell.column_header:
+        return None
+    said = reading.terms(clause.subject) - reading.terms(cell.row_header)
+    named = [other.column_header for other in place.span.cells[1:] if other.text != cell.text]
+    rival = _better_label(reading, said, cell.column_header, "", named)
+    reason = f'{clause.fact.text} is in the column "{cell.column_header}", not "{rival}".'
+    return Fault(reason) if rival else None
 
 
-def wrong_row(clause: Clause, place: Place) -> str:
-    row = place.span.row
-    if not row or place.column is None or not row.terms:
-        return ""
-    if _NAMED_AFTER.match(clause.after) and len(row.terms & terms(clause.after)) * 2 >= len(row.terms):
-        return ""  # "$5 million of depreciation" is named by what follows it
-    rows = {
-        other.label: other
-        for other in reversed(place.span.page.rows)
-        if not other.terms.isdisjoint(clause.terms)
-    }
-    rival = _better_label(clause.terms - terms(place.column), row.label, row.section, list(rows))
-    if rival is None or _repeats(rows[rival], row, place):
-        return ""
-    return f'{clause.fact.text} is in the row "{row.label}", not "{rival}".'
+def wrong_row(clause: Clause, place: Place) -> Fault | None:
+    cell, reading = place.cell, place.span.reading
+    if not cell or not (own := reading.terms(cell.row_header)):
+        return None
+    if _NAMED_AFTER.match(clause.after) and len(own & reading.terms(clause.after)) * 2 >= len(own):
+        return None  # "$5 million of depreciation" is named by what follows it
+    said = reading.terms(clause.subject) - reading.terms(cell.column_header)
+    rows = [(other.cell.row_header, other.written.strip("$€£ ()")) for other in reading.places if other.cell]
+    rival = _better_label(reading, said, cell.row_header, cell.section, dict(rows))
+    if not rival or (rival, place.written.strip("$€£ ()")) in rows:
+        return None
+    return Fault(f'{clause.fact.text} is in the row "{cell.row_header}", not "{rival}".')
 
 
-def wrong_sentence(statement: Statement, clause: Clause, found: dict[Clause, list[Place]]) -> str:
-    """Whether the number occurs only away from the sentence that the claim follows, which has another."""
-    number, own_spans = clause.fact.number, {place.span for place in found[clause]}
-    if not number or clause.fact.kind == "count" or any(span.row for span in own_spans):
-        return ""
-    # Beside an amount, a year is the writer's label for the period, and may come from anywhere on the page.
-    if number.is_year and any(fact.number and fact.number.unit for fact in statement.facts):
-        return ""
-    relevance = Counter(
-        span
-        for page in dict.fromkeys(place.span.page for place in found[clause])
-        for each in sorted(stems(statement.prose))
-        for span in page.spans_with(each)
-    )
-    if any(
-        place.span in own_spans
-        for other, at in found.items()
-        if other is not clause and other.fact.kind in ("number", "year")
-        for place in at
-    ):
-        return ""
-    own = max(relevance[span] for span in own_spans)
-    stated = {fact.number.magnitude for fact in statement.facts if fact.number}
-    stated |= {fact.date.year for fact in statement.facts if fact.date and fact.date.year}
-    for span, count in relevance.most_common(2):
-        if count < max(own * 1.5, own + 2) or span.row:
-            break
-        for rival in span.page.numbers_in(span):
-            if _sort_of(rival) == _sort_of(number) and rival.magnitude not in stated:
-                written = span.page.written(rival)
-                return (
-                    f"{clause.fact.text} is only elsewhere in the source; "
-                    f"the matching sentence has {written}."
-                )
-    return ""
+def wrong_clause(clause: Clause, place: Place) -> Fault | None:
+    """Whether the claim's words are those of another number in the same sentence, and none are its own."""
+    own, reading = place.clause, place.span.reading
+    if not own or BASELINE.search(own.before + own.after):
+        return None
+    said, mine = reading.terms(clause.subject), reading.terms(own.subject)
+    for other in place.span.places:
+        if other.clause and other.clause is not own and _is_alike(other, place):
+            theirs = reading.terms(other.clause.subject)
+            if said & (theirs - mine) and mine - theirs and not said & (mine - theirs):
+                words = shorten(f"{own.before}{own.fact.text}{own.after}".strip(" ,;:."), 120)
+                return Fault(f'The source has {clause.fact.text} for something else: "{words}".')
+    return None
 
 
-def _sort_of(number: Number) -> tuple[bool, str, bool] | None:
-    is_mere_word = number.spelled and number.magnitude < 3  # "one", "first", "both"
-    return None if is_mere_word else (number.is_year, number.unit, number.bare or number.spelled)
+def wrong_source(clause: Clause, place: Place, readings: list[Reading]) -> Fault | None:
+    """Whether the claim gives one cited source's number to another, which it names."""
+    own = place.span.reading
+    said, mine = own.terms(clause.subject), own.terms(own.identity.text)
+    for other in readings:
+        theirs = own.terms(other.identity.text)
+        names = {term for term in said & (theirs - mine) if not own.spans_with(term)}
+        if mine and names and not said & (mine - theirs):
+            return Fault(f"{clause.fact.text} is in {own.identity.text}, not in {other.identity.text}.")
+    return None
 
 
-def _better_label(said: frozenset[str], own: str, section: str, labels: list[str]) -> str | None:
+def likely_place(clause: Clause, readings: list[Reading], claimed: set[float]) -> Place | None:
+    """Where the source gives the value that the claim means, if one place fits its words and year best."""
+    number, ranked = clause.fact.number, []
+    for reading in readings if number else ():
+        said = reading.terms(clause.subject)
+        rows = (span for span in reading.spans if span.cells)
+        for span in {*rows, *(span for span, _ in reading.relevance(clause.subject).most_common(3))}:
+            for place in span.places:
+                if _may_replace(clause, place) and (fit := _fit(said, place)):
+                    ranked.append(((*fit, bool(clause.year and place.year)), place))
+    best = max((fit for fit, _ in ranked), default=None)
+    tied = {place.number.magnitude: place for fit, place in ranked if fit == best and place.number}
+    free = [place for value, place in tied.items() if len(tied) == 1 or value not in claimed]
+    return free[0] if len(free) == 1 else None
+
+
+def _may_replace(clause: Clause, place: Place) -> bool:
+    number, other = clause.fact.number, place.number
+    assert number and other
+    if clause.fact.kind == "year" or (clause.year and place.year not in (None, clause.year)):
+        return False
+    if place.cell:
+        return (number.is_share or clause.units.percent) == other.is_share or number.is_share
+    return bool(place.clause) and (number.unit, number.measure) == (other.unit, other.measure)
+
+
+def _fit(said: frozenset[str], place: Place) -> tuple[int, float] | None:
+    """How many of the words name the place, and what share of its name they are."""
+    reading, cell = place.span.reading, place.cell
+    if cell:
+        share = _share(reading, cell.row_header, said) if reading.terms(cell.row_header) else 1
+        hits = len(said & reading.terms(f"{cell.row_header} {cell.column_header}"))
+        return (hits, share) if hits and share >= _MOSTLY else None
+    hits = len(said & reading.terms(place.clause.subject if place.clause else ""))
+    return (hits, 0.0) if hits and hits >= _MOSTLY * len(said) else None
+
+
+def _is_alike(first: Place, second: Place) -> bool:
+    a, b = first.number, second.number
+    return bool(a and b and (a.unit, a.measure, a.is_year) == (b.unit, b.measure, b.is_year))
+
+
+def _better_label(
+    reading: Reading, said: frozenset[str], own: str, section: str, labels: Iterable[str]
+) -> str:
     """The label that the words fit clearly better than they fit the number's own."""
-    own_terms = terms(own)
-    own_hits, own_share = own_terms & said, _share(own, said)
+    terms, optional = reading.terms, reading.terms(QUALIFIERS)
+    own_hits, own_share = terms(own) & said, _share(reading, own, said)
     # Under the heading "Revenues", the rows "Total" and "Defense" are revenues too.
-    implied = terms(section) if own_hits or own_terms <= _QUALIFIERS else frozenset()
+    implied = terms(section) if own_hits or terms(own) <= optional else frozenset()
     # Leaving out the start of a label changes its meaning: "Cost of sales", "Total current assets".
-    opening = next((terms(word) for word in own.split() if terms(word) - _QUALIFIERS), frozenset())
-    start_unsaid = bool(opening - said - _QUALIFIERS)
-    best, best_fit = None, (0, 0.0)
+    opening = next((terms(word) for word in own.split() if terms(word) - optional), frozenset())
+    best, best_fit = "", (0, 0.0)
     for label in labels:
-        label_terms = terms(label)
-        hits, share = label_terms & said, _share(label, said)
-        says_more = len(hits) > len(own_hits) and hits - own_hits - implied
-        is_exact = hits == own_hits and share == 1 and start_unsaid
-        fit = (len(hits), share)
+        hits, share = terms(label) & said, _share(reading, label, said)
         # Long labels can differ in one word alone, such as "basic" and "diluted".
-        theirs, mine = label_terms - own_terms, own_terms - label_terms
-        if (
-            len(theirs) == len(mine) == 1
-            and len(own_hits) > 1
-            and theirs <= said - _QUALIFIERS
-            and not mine & said
-        ):
+        theirs, mine = terms(label) - terms(own), terms(own) - terms(label)
+        if len(theirs) == len(mine) == 1 and own_hits and theirs <= said - optional and not mine & said:
             return label
-        if (
-            (says_more or is_exact)
-            and hits - _QUALIFIERS
-            and share >= _MOSTLY
-            and share > own_share
-            and fit > best_fit
-        ):
-            best, best_fit = label, fit
+        says_more = len(hits) > len(own_hits) and hits - own_hits - implied
+        is_exact = hits == own_hits and share == 1 and opening - said - optional
+        fits_better = hits - optional and share >= _MOSTLY and share > own_share
+        if (says_more or is_exact) and fits_better and (len(hits), share) > best_fit:
+            best, best_fit = label, (len(hits), share)
     return best
 
 
-def _share(label: str, said: frozenset[str]) -> float:
+def _share(reading: Reading, label: str, said: frozenset[str]) -> float:
     """How much of a label is said. Its asides and words such as "total" count only in its favour."""
-    every = terms(label)
-    needed = (terms(_ASIDE.sub(" ", label)) - _QUALIFIERS) | (every & said)
-    if _NEGATED.search(label):  # "Did not borrow" shares its only stem with its opposite
-        return 0.0
-    return len(every & said) / len(needed) if needed else 0.0
-
-
-def _repeats(rival: Row, row: Row, place: Place) -> bool:
-    return rival is row or any(
-        place.number and cell.readings == place.number.readings for cell, _ in rival.cells
-    )
-
-
-def _instead(place: Place, year: int) -> str:
-    assert place.span.row
-    cells = [cell for cell, column in place.span.row.cells if year_in(column) == year]
-    if len(cells) != 1:
-        return ""
-    return f", which has {place.span.page.written(cells[0])}"
+    hits = reading.terms(label) & said
+    needed = (reading.terms(_ASIDE.sub(" ", label)) - reading.terms(QUALIFIERS)) | hits
+    # "Did not borrow" shares its only stem with its opposite.
+    return len(hits) / len(needed) if needed and not _NEGATED.search(label) else 0.0

@@ -1,40 +1,42 @@
-"""The sentence or table row that best backs a claim."""
+"""The sentence or table row that bears on a claim."""
 
-from collections import Counter
+import re
 
-from swissknife.report.check.matching import Place
-from swissknife.report.check.page import Page, Span
-from swissknife.report.check.statement import Clause, Statement
-from swissknife.report.check.text import stems
+from swissknife.report.check.clauses import Assertion, Clause
+from swissknife.report.check.spans import Place, Reading, Span, meaningful
+from swissknife.text.cutting import focus
 
 _WEIGHTS = {"quotation": 8, "number": 5, "date": 3}
 _LONGEST_QUOTE = 400
+_ENOUGH_WORDS = 4
 
 
-def best_quote(statement: Statement, found: dict[Clause, list[Place]], page: Page) -> tuple[float, str]:
-    """The best span with its score, or "" if nothing on the page has to do with the claim."""
-    scores: Counter[Span] = Counter()
-    anchors: dict[Span, int] = {}
-    for clause, places in sorted(found.items(), key=lambda item: -_WEIGHTS.get(item[0].fact.kind, 1)):
-        for span, position in {
-            place.span: place.position for place in places if place.span.page is page
-        }.items():
+def best_quote(claim: Assertion, found: dict[Clause, list[Place]], reading: Reading) -> tuple[float, str]:
+    """The best span with its score. It must hold a figure, date or quotation, or many of the words."""
+    scores = reading.relevance(claim.words)
+    enough = min(len(set(meaningful(claim.words))) / 2, _ENOUGH_WORDS)
+    bearing = {span for span, count in scores.items() if count >= enough}
+    for clause, places in found.items():
+        for span in dict.fromkeys(place.span for place in places if place.span in reading.scales):
             scores[span] += _WEIGHTS.get(clause.fact.kind, 1)
-            anchors.setdefault(span, position)
-    for stem in stems(statement.prose):
-        scores.update(page.spans_with(stem))
-    if not scores:
-        return 0, ""
-    best = max(scores, key=lambda span: (scores[span], -span.index))
-    return scores[best], _shortened(best, anchors.get(best, best.start))
+            if clause.fact.kind in _WEIGHTS:
+                bearing.add(span)
+    for span, score in scores.most_common():
+        if span in bearing and not _is_run_of_labels(span):
+            return score, focus(span.text, claim.words, _LONGEST_QUOTE).strip("…")
+    return 0, ""
 
 
-def _shortened(span: Span, anchor: int) -> str:
-    """The span's own characters, cut at spaces round the anchor when there are too many."""
-    start, end, text = span.start, span.end, span.page.folded
-    if end - start > _LONGEST_QUOTE:
-        first = max(start, min(anchor - _LONGEST_QUOTE // 2, end - _LONGEST_QUOTE))
-        last = first + _LONGEST_QUOTE
-        start = start if first == start else max(text.find(" ", first, anchor), first)
-        end = end if last == end else max(text.rfind(" ", anchor, last), last - 30)
-    return span.page.text[start:end].strip()
+def as_written(quote: str, text: str) -> str:
+    """The stretch of a string that a quote from its page came from, markup and line breaks included."""
+    pieces = re.findall(r"[^\W_]+", quote)
+    if quote in text or not pieces:
+        return quote if quote in text else ""
+    gap = r"(?:</?\w+ ?/?>|\]\([^)]*\)|~~[^~]*~~|[\W_])*+"
+    match = re.search(r"[($€£“\"]*" + gap.join(map(re.escape, pieces)) + r"[.)%”\"。]*", text)
+    lines = (line.strip() for line in text.splitlines())
+    return match[0] if match else max(lines, key=lambda line: sum(piece in line for piece in pieces))
+
+
+def _is_run_of_labels(span: Span) -> bool:
+    return not span.cells and len(span.places) > max(2 * len(meaningful(span.text)), 6)

@@ -6,19 +6,21 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from swissknife.report.check import vocabulary as known
-from swissknife.report.check.dates import Date, dates
-from swissknife.report.check.numbers import Number, decimal_marks, scan
-from swissknife.report.check.spelled import spelled
-from swissknife.report.check.text import LETTER, fold, language, skeleton
+from swissknife.text.dates import Date, dates
+from swissknife.text.finance import FISCAL_YEAR
+from swissknife.text.folding import LETTER, fold, skeleton
+from swissknife.text.language import language
+from swissknife.text.numbers import Number, decimal_marks, scan
+from swissknife.text.spelled import spelled
 
-Kind = Literal["number", "year", "date", "quotation", "name", "count"]
+Kind = Literal["number", "year", "date", "quotation", "name", "count", "fraction"]
 
 
 @dataclass(frozen=True)
 class Fact:
     """`value` is a signed and scaled number (5.3 for "5.3%"), a year, an ISO date or the quoted words.
 
-    The kinds "name" (the 737 of "737 MAX") and "count" ("two") are looked for, but need no citation.
+    The kinds "name" (the 737 of "737 MAX"), "count" ("two") and "fraction" ("half") need no citation.
     """
 
     text: str
@@ -49,7 +51,6 @@ _REFERENCE = re.compile(
     rf"(?<!{LETTER})(?:{known.REFERENCE_WORDS})\.? ?(?:\d{{1,3}}(?:, ?| ?- ?| and | und | y | et ))*\Z",
     re.IGNORECASE,
 )
-_PERIOD = re.compile(r"(?<![A-Za-z])(?:FY|CY|GJ) ?'?\Z")
 _CODE_BEFORE = re.compile(rf"(?:{LETTER}|[A-Z]-|_)\Z")
 _CODE_AFTER = re.compile(r"-?[A-Z](?![a-z])|\([a-z]\)")
 _NAME_BEFORE = re.compile(r"(?:[\w,] [A-Z][\w-]*|No\.|#) ?\Z|[a-z]-\Z")
@@ -64,11 +65,17 @@ _SMALL_COUNT = 12
 
 def facts(text: str) -> list[Fact]:
     """The numbers, years, dates and quotations of a text, in order. Identifiers are not among them."""
-    return [fact for fact in read_facts(text) if fact.kind not in ("name", "count")]
+    return [fact for fact in read_facts(text) if fact.kind not in ("name", "count", "fraction")]
 
 
 def numbers_in(words: str) -> list[Fact]:
     return [fact for fact in facts(words) if fact.kind == "number"]
+
+
+def hedge_of(before: str) -> str:
+    """How the words before a number qualify it."""
+    hedge = _HEDGE.search(" ".join(before[-30:].split()))
+    return (hedge and hedge.lastgroup) or ""
 
 
 def prose(text: str) -> str:
@@ -83,7 +90,7 @@ def read_facts(text: str, context: str = "") -> list[Fact]:
     for date in (all_dates := dates(folded)):
         found.append(Fact(text[date.start : date.end], "date", date.iso, date.start, date=date))
     taken = {position for date in all_dates for position in range(date.start, date.end)}
-    for number in [*scan(folded, decimal_marks(folded, tongue, is_claim=True)), *spelled(folded)]:
+    for number in [*scan(folded, decimal_marks(folded, tongue, is_claim=True), tongue), *spelled(folded)]:
         if taken.isdisjoint(range(number.start, number.end)) and (
             fact := _fact(text, folded, number, tongue)
         ):
@@ -102,20 +109,21 @@ def _quotations(text: str) -> Iterator[Fact]:
 def _fact(text: str, folded: str, number: Number, tongue: str) -> Fact | None:
     before = folded[max(number.start - 30, 0) : number.start]
     written = text[number.start : number.end]
-    if number.bare and len(written) == 2 and _PERIOD.search(before):
+    if number.bare and len(written) == 2 and FISCAL_YEAR.search(before):
         number = Number(number.start, number.end, ((2000 + number.magnitude, 1.0),), bare=True)
     kind = _kind(number, before, folded[number.end : number.end + 30], tongue)
     if kind is None:
         return None
-    hedge = _HEDGE.search(before)
     value = -number.magnitude if number.minus else number.magnitude
-    return Fact(written, kind, value, number.start, number, hedge=(hedge and hedge.lastgroup) or "")
+    return Fact(written, kind, value, number.start, number, hedge=hedge_of(before))
 
 
 def _kind(number: Number, before: str, after: str, tongue: str) -> Kind | None:
     if _BASE_OF_RATE.search(before) and number.magnitude in (100, 1e3, 1e4, 1e5, 1e6):
         return "name"
-    if number.unit or number.power:
+    if number.fraction:
+        return "fraction"
+    if number.unit or number.power or (number.measure and not number.spelled and before[-1:] in " ("):
         return "number"
     if number.spelled:
         return "number" if number.magnitude > _SMALL_COUNT else "count" if number.magnitude > 1 else None
