@@ -2,8 +2,9 @@
 
 Usage: python benchmarks/claims.py DATA_FOLDER [--show]
 
-DATA_FOLDER/claims holds rows of WiCE and ExpertQA, labelled by those papers' annotators. claims.jsonl, beside
-this script, holds model-written and model-labelled answers to the reference tasks, with wrong variants.
+DATA_FOLDER/claims holds rows of WiCE and ExpertQA, labelled by those papers' annotators, and
+DATA_FOLDER/meaning rows of SummEdits and FinDVer. claims.jsonl, beside this script, holds model-written and
+model-labelled answers to the reference tasks, with wrong variants.
 """
 
 import json
@@ -11,14 +12,16 @@ import random
 import re
 import sys
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 from swissknife.library.library import Library
 from swissknife.report.check import check_against, check_claim
+from swissknife.text.sentences import split_sentences
 
 Row = dict[str, Any]
 Checker = Callable[[str, str], str]
@@ -68,7 +71,7 @@ def public_scores(rows: list[Row], check: Checker) -> dict[str, float]:
     milliseconds = 1000 * (time.process_time() - started) / (len(right) + len(wrong))
     expert = statuses("expertqa", True)
     scores = {
-        "wice: balanced accuracy": (share(right, "found") + share(wrong, "weak", "missing")) / 2,
+        "wice: balanced accuracy": (share(right, "found") + 1 - share(wrong, "found")) / 2,
         'wice: supported, called "missing"': share(right, "missing"),
         'wice: supported, called "weak"': share(right, "weak"),
         "wice: CPU ms a claim": milliseconds,
@@ -81,22 +84,37 @@ def public_scores(rows: list[Row], check: Checker) -> dict[str, float]:
             for row in rows
             if row["set"] == name and row["label"] == "supported" and NUMBER.search(row["claim"])
         ]
+        chances = [random.Random(seed) for seed in SEEDS]
         changed = [
-            check(altered(row["claim"], chance), row["source_text"])
-            for chance in map(random.Random, SEEDS)
-            for row in numeric
+            check(altered(row["claim"], chance), row["source_text"]) for row in numeric for chance in chances
         ]
         scores[f"{name}: one number altered, flagged"] = share(changed, "weak", "missing")
         scores[f'{name}: one number altered, "missing"'] = share(changed, "missing")
     return scores
 
 
+def meaning_scores(texts: list[Row], check: Checker) -> dict[str, float]:
+    """A claim of several sentences passes when each is found."""
+    passed: dict[tuple[str, bool], list[bool]] = defaultdict(list)
+    for text in texts:
+        for row in text["claims"]:
+            sentences = (row["claim"][start:end] for start, end in split_sentences(row["claim"]))
+            found = all(check(sentence, text["evidence"]) == "found" for sentence in sentences)
+            for name in ("meaning", f"meaning, {text['set']}"):
+                passed[name, row["supported"]].append(found)
+    return {
+        f"{name}: balanced accuracy": (mean(passed[name, True]) + 1 - mean(passed[name, False])) / 2
+        for name in sorted({name for name, _ in passed})
+    } | {"meaning: supported, flagged": 1 - mean(passed["meaning", True])}
+
+
 def reference_tasks(data: Path, show: bool) -> None:
     library = Library()
     ids = {name: library.add(data / path).id for name, path in FILES.items()}
-    forms = {"plain text": cache(library.text), "Markdown": cache(library.read)}
+    forms = {"plain text": cache(library.text), "Markdown": cache(library.read), "Page": cache(library.page)}
     flagged: Counter[tuple[str, str]] = Counter()
     totals: Counter[str] = Counter()
+    unchecked: Counter[str] = Counter()
     for row in read_rows(Path(__file__).with_suffix(".jsonl")):
         right = row["label"] == "right"
         group = (
@@ -108,25 +126,31 @@ def reference_tasks(data: Path, show: bool) -> None:
         for form, read in forms.items():
             pages = [read(ids[name], page) for name, page in row["pages"]]
             verdict, _ = check_against(row["claim"], pages, known=row.get("known", ()))
-            flagged[group, form] += verdict.status != "found"
-            if show and right != (verdict.status == "found"):
+            flagged[group, form] += verdict.status in ("weak", "missing")
+            unchecked[form] += verdict.status == "unchecked"
+            if show and right == (verdict.status in ("weak", "missing")):
                 print(f"{row['label']}, {form}: {row['claim']!r}\n    {verdict.reason}")
+        texts = [forms["Markdown"](ids[name], page) for name, page in row["pages"]]
         flagged[group, "overlap"] += (
-            overlap(row["claim"], " ".join([*pages, str(row.get("known"))])) != "found"
+            overlap(row["claim"], " ".join([*texts, str(row.get("known"))])) != "found"
         )
-    print(f"\n{'Reference tasks: claims flagged':42}{'plain text':>12}{'Markdown':>12}{'overlap':>12}")
+    print(
+        f"\n{'Reference tasks: claims flagged':42}" + "".join(f"{form:>12}" for form in (*forms, "overlap"))
+    )
     for group, total in totals.items():
         print(
             f"{group:42}"
             + "".join(f"{f'{flagged[group, form]}/{total}':>12}" for form in (*forms, "overlap"))
         )
+    print(f"{'unchecked':42}" + "".join(f"{unchecked[form]:12}" for form in forms))
 
 
 def main() -> None:
     data = Path(sys.argv[1])
     rows = read_rows(data / "claims" / "claims.jsonl")
-    ours = public_scores(rows, lambda claim, evidence: check_claim(claim, evidence).status)
-    theirs = public_scores(rows, overlap)
+    texts = read_rows(data / "meaning" / "claims.jsonl")
+    checkers: list[Checker] = [lambda claim, evidence: check_claim(claim, evidence).status, overlap]
+    ours, theirs = (public_scores(rows, check) | meaning_scores(texts, check) for check in checkers)
     print(f"{'':42}{'swissknife':>12}{'overlap':>12}")
     for name, score in ours.items():
         print(f"{name:42}{score:12.3f}{theirs[name]:12.3f}")

@@ -27,7 +27,7 @@ _COMMON = {
 FUNCTION_WORDS = {"en": STOP_WORDS} | {code: frozenset(words(text)) for code, text in _COMMON.items()}
 # What else speaks for a language, in a text too short for function words.
 _SIGNS = {
-    "en": re.compile(r"\$\d|illion\b|[a-z]{2}ed\b|'s\b"),
+    "en": re.compile(r"\$ ?\d|\$ [mb]|illion\b|[a-z]{2}ed\b|'s\b"),
     "pl": re.compile(r"\b[a-z]+[łąężś]"),
     "de": re.compile(r"\bM(?:io|rd)\b"),
 }

@@ -60,7 +60,7 @@ def _with_aligned_tables(lines: list[str]) -> Iterator[str]:
 def _rows(lines: list[str]) -> list[tuple[list[str], str]]:
     """The cells and text of each line. Figures on lines of their own, as PDFs give them, join the last."""
     rows: list[tuple[list[str], str]] = []
-    for line in lines:
+    for line in re.sub(r"(?m)^([$€£¥])\n(?=[\d(])", r"\1", "\n".join(lines)).split("\n"):
         bare = line.replace("\xa0", " ").strip()
         figures = _FIGURES_AT_END.search(bare) if len(bare) < _LONGEST_ROW else None
         label = bare[: figures.start()] if figures else bare

@@ -42,7 +42,7 @@ class Clause:
     """What is said of one fact."""
 
     fact: Fact
-    units: Units = Units()
+    units: Units
     subject: str = ""
     year: int | None = None
     sentence: str = ""  # in which the fact has its position; empty for a cell
@@ -88,7 +88,7 @@ def _of_cell(cell: Cell, corner: str, context: str) -> list[Clause]:
     units = Units(own or stated_scales(context), percent, bool(own and cell.column))
     # A column that says "Change vs 2021" does not hold values of 2021.
     year = None if BASELINE.search(column) else year_in(cell.text) or year_in(column) or year_in(label)
-    found = read_facts(cell.text, f"{label} {column} {context}")
+    found = read_facts(cell.text, f"{label} {column} {corner} {context}")
     return [Clause(fact, units, f"{label} {column} {cell.text}", year) for fact in found]
 
 

@@ -83,7 +83,10 @@ def wrong_sign(clause: Clause, place: Place) -> Fault | None:
     ]
     by_custom = not number.minus and others and all(other.bracketed for other in others)
     if is_negative and not (
-        is_outgoing or by_custom or claimed.unit == "points" or _says_less(clause.subject)
+        is_outgoing
+        or by_custom
+        or claimed.unit == "points"
+        or _says_less(clause.subject + clause.sentence[: clause.fact.start])
     ):
         return Fault(f"The source gives {text} as a negative number.", firm=number.minus)
     return None

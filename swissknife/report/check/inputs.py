@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from swissknife.report.check.clauses import Clause
+from swissknife.report.check.clauses import Clause, Units
 from swissknife.report.check.facts import Fact
 from swissknife.report.check.matching import places_of_value
 from swissknife.report.check.placement import wrong_clause, wrong_column, wrong_row, wrong_year
@@ -36,7 +36,7 @@ def check_inputs(inputs: Sequence[Given], label: str) -> tuple[str, frozenset[in
     for given in inputs:
         places, fault = _placed(given, given.name)
         if fault:
-            return f"Its input {given.name} is misplaced: {fault.reason}", frozenset()
+            return f"the input {given.name} is misplaced: {fault.reason}", frozenset()
         if places:
             # An input that names its year is meant to be of that year, but still counts for its row.
             row = places[0].cell.row_header if places[0].cell else "prose"
@@ -44,14 +44,14 @@ def check_inputs(inputs: Sequence[Given], label: str) -> tuple[str, frozenset[in
             on_page.update(other.year for place in places for other in place.span.places)
     by_label = [_placed(given, label, dated=False)[1] for given in inputs if not _names_row(given)]
     if len(by_label) == len(inputs) and all(by_label) and len(rows) == 1 and by_label[0]:
-        return f"Its inputs do not fit its label: {by_label[0].reason}", frozenset()
+        return f"the inputs do not fit the label: {by_label[0].reason}", frozenset()
     # A growth or an average takes two years from one row, but every row must have the result's own.
     judge = any if not all(year_in(_words(given.name)) for given in inputs) else all
     wrong = frozenset(
         year for year in on_page if year and judge(years.isdisjoint({year, None}) for years in rows.values())
     )
     if year_in(label) in wrong:
-        return f"It is labelled {year_in(label)}, but has an input from another year.", wrong
+        return f"the label says {year_in(label)}, but an input is from another year.", wrong
     return "", wrong
 
 
@@ -68,7 +68,7 @@ def _placed(given: Given, words: str, *, dated: bool = True) -> tuple[list[Place
     faults = {}
     for place in places_of_value(given.value, read(given.page)):
         year = year_in(_words(words)) if dated else None
-        clause = Clause(Fact(place.written, "number", given.value), subject=_words(words), year=year)
+        clause = Clause(Fact(place.written, "number", given.value), Units(), _words(words), year)
         tests = (wrong_row, wrong_column, wrong_year, wrong_clause)
         faults[place] = next(filter(None, (test(clause, place) for test in tests)), None)
     fitting = [place for place, fault in faults.items() if not fault]

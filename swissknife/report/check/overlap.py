@@ -17,7 +17,7 @@ from swissknife.text.words import words
 _NAME_PENALTY = 2
 _AMOUNT_CREDIT = 8
 _BENEFIT_OF_DOUBT = 3
-_ENOUGH = 0.66
+_ENOUGH = 0.65
 
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")

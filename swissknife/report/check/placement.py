@@ -38,6 +38,7 @@ def wrong_column(clause: Clause, place: Place) -> Fault | None:
         return None
     said = reading.terms(clause.subject) - reading.terms(cell.row_header)
     named = [other.column_header for other in place.span.cells[1:] if other.text != cell.text]
+    named = [name for name in named if reading.terms(name) <= said]
     rival = _better_label(reading, said, cell.column_header, "", named)
     reason = f'{clause.fact.text} is in the column "{cell.column_header}", not "{rival}".'
     return Fault(reason) if rival else None

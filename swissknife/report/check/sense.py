@@ -91,7 +91,7 @@ def _denies(first: str, second: str, span: Span) -> bool:
     language = span.reading.language
     if _NOT.search(second) or set(_DENYING.findall(second)) - set(_DENYING.findall(first)):
         return False
-    denied, affirmed = set(), set()
+    denied, affirmed = set[str](), set[str]()
     for part in _PART.split(first):
         before, *after = (stems(meaningful(piece, language), language) for piece in _NOT.split(part))
         affirmed.update(before)

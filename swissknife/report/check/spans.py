@@ -61,7 +61,8 @@ class Span:
 
     @cached_property
     def places(self) -> list["Place"]:
-        parts = [(fold(cell.text), cell) for cell in self.cells] or [(self.folded, None)]
+        parts: list[tuple[str, Cell | None]] = [(fold(cell.text), cell) for cell in self.cells]
+        parts = parts or [(self.folded, None)]
         return [Place(self, text, n, cell) for text, cell in parts for n in self.reading.numbers_in(text)]
 
 

@@ -1,15 +1,14 @@
 """The closed classes of words that the rules know, in the languages that they read."""
 
 # Words with which a writer reports, links and weighs what a source says. The source need not have them.
-COMMENTARY = """above after against although another because before below during either hers him however itself just
-    may might more most must neither off onto other out over own per same since still though through thus too
-    under until up upon versus very vs whereas without yet
-    according say says said report reports reported describe describes described note notes noted show
-    shows showed shown find finds found suggest suggests indicate indicates attribute attributes
-    explain explains disclose discloses disclosed cite cites document filing author authors source data
-    management company therefore hence overall meanwhile moreover furthermore additionally contrast despite
-    instead compared clearly notably mainly largely slightly sharply roughly approximately nearly almost
-    around well even fy fiscal"""
+COMMENTARY = """above after against although another because before below during either hers him however
+    itself just may might more most must neither off onto other out over own per same since still though
+    through thus too under until up upon versus very vs whereas without yet according say says said report
+    reports reported describe describes described note notes noted show shows showed shown find finds found
+    suggest suggests indicate indicates attribute attributes explain explains disclose discloses disclosed
+    cite cites document filing author authors source data management company therefore hence overall
+    meanwhile moreover furthermore additionally contrast despite instead compared clearly notably mainly
+    largely slightly sharply roughly approximately nearly almost around well even fy fiscal"""
 
 ABOUT = (
     r"about|around|roughly|approximately|approx\.|circa|ca\.|some|close to|estimated|~|≈|rund|etwa|unos|unas"
@@ -20,16 +19,16 @@ OVER = (
     r"|in excess of|a minimum of|[>≥]|über|mehr als|mindestens|gut|más de|plus de|au moins|超过|逾"
 )
 UNDER = (
-    r"not? (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|nearly|almost|under|(?:less|fewer|lower) than"
-    r"|below|at most|up to|a maximum of|[<≤]|fast|knapp|unter|weniger als|höchstens|casi|menos de|près de"
-    r"|presque|moins de|不到"
+    r"not? (?:more|greater|higher) than|not (?:to )?exceed(?:ing)?|(?:less|fewer|lower) than|nearly|almost"
+    r"|under|below|at most|up to|a maximum of|[<≤]|fast|knapp|unter|weniger als|höchstens|casi|menos de"
+    r"|près de|presque|moins de|不到"
 )
 NOT = (
     r"\b(?:not(?! only| just| to exceed)|no(?!\.)|never|cannot|neither|nor|without|(?:failed|unable) to"
     r"|nicht|kein\w{0,2}|nie|ohne|pas|jamais|aucune?|nunca|ningun\w?)\b(?!-| \w+ than)|n't\b|并?未(?!来)|没有"
 )
 # Words that may stand for a "not" in other wording.
-DENYING = r"\b(?:un(?!der|i|til)|non|dis|in(?:ab|suff|eff|el)|fail|lack|den[iy]|refus|reject|declin|absen|free|only)"
+DENYING = r"\b(?:un(?!der|i|til)|non|dis|in(?:ab|suff|eff|el)|fail|lack|den[iy]|re[fj][ue]|absen|free|only)"
 
 # A number after one of these points into a document and states nothing.
 REFERENCE_WORDS = (

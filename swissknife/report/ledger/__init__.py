@@ -13,7 +13,7 @@ from pydantic import TypeAdapter
 
 from swissknife.errors import UsageError
 from swissknife.folders import RunFolder
-from swissknife.report.check import check_against, holds, numbers_in
+from swissknife.report.check import Given, check_against, holds, numbers_in, quote_for
 from swissknife.report.draft.citations import Citation, parse_citations
 from swissknife.report.ledger.entries import (
     Calculation,
@@ -184,21 +184,12 @@ def _check_input(records: Records, name: str, value: float, written: str, label:
         if entry and values_of(entry) and not check_against(shown, [""], known=values_of(entry))[0].missing:
             return Input(name, value, citation, "")
         for evidence in records.evidence([citation]):
-            if holds(evidence.text, value):
+            if holds(evidence.content, value):
                 if not evidence.page:
                     return Input(name, value, citation, "")
-                quote = _quote(evidence.text, value, words)
+                quote = quote_for(Given(name, value, evidence.content), label)
                 return Input(name, value, Citation(evidence.page.source, (evidence.page.number,)), quote)
     cited = "; ".join(map(str, citations))
     raise UsageError(
         f"The input {name} = {shown} is not in {cited}. {where(records, value, words, citations)}"
     )
-
-
-def _quote(page: str, value: float, words: str) -> str:
-    """The sentence or row that holds a value, which came with no unit and so is looked up as printed."""
-    ending = format_number(abs(value)).strip("0,.")[-1:]
-    printed = (fact for line in page.splitlines() if ending in line for fact in numbers_in(line))
-    written = next((fact.text for fact in printed if holds(fact.text, value)), format_number(value))
-    quote = check_against(f"{words} {written}", [page])[1][0]
-    return quote if holds(quote, value) else ""

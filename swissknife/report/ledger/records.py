@@ -5,11 +5,22 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
-from swissknife.report.check import Calculated, Fact, Verdict, check_against, facts, holds
+from swissknife.report.check import (
+    Calculated,
+    Cited,
+    Fact,
+    Given,
+    Verdict,
+    check_against,
+    check_inputs,
+    holds,
+)
 from swissknife.report.draft.citations import MAX_PAGES, Citation
-from swissknife.report.draft.statements import table
 from swissknife.report.ledger.entries import Calculation, ChartReading, Entry, Estimate, Plot, format_number
 from swissknife.text.cutting import terms
+from swissknife.text.page import Block, Page
+from swissknife.text.plain import read_text
+from swissknife.text.table import Cell, Table
 
 if TYPE_CHECKING:
     from swissknife.library.library import Library
@@ -27,9 +38,14 @@ class PageRef(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    text: str
+    content: Page
     page: PageRef | None = None  # None for a ledger entry
     working: str = ""  # a calculation's formula and values, for a second opinion
+    identity: str = ""  # its source's title, author and date
+
+    @property
+    def text(self) -> str:
+        return self.content.markdown()
 
 
 @dataclass(frozen=True)
@@ -79,41 +95,25 @@ class Records:
         """A chart reading stands without its page, where the ticks of its axis would pass for values."""
         followed = self.follow(citations, charts=False)
         pages = dict.fromkeys(page for citation in followed for page in self.pages(citation))
-        entries = (Evidence(_entry_text(e), working=_working(e)) for e in self._entries_of(citations))
-        stated = [item for item in entries if item.text or item.working]
-        return [*stated, *(Evidence(self.library.text(*page), page) for page in pages)]
+        entries = (Evidence(_entry_page(e), working=_working(e)) for e in self._entries_of(citations))
+        stated = [item for item in entries if item.content.blocks or item.working]
+        return [
+            *stated,
+            *(Evidence(self.library.page(*page), page, identity=self._identity(page)) for page in pages),
+        ]
 
     def check(
-        self, words: str, citations: Sequence[Citation], context: str = ""
+        self, claim: str | Table | Cell, citations: Sequence[Citation], context: str = ""
     ) -> tuple[Verdict, dict[PageRef, str]]:
         """The verdict, and the supporting quote on each page that has one."""
         if problem := next(filter(None, map(self.problem, citations)), ""):
             return Verdict("missing", "", problem), {}
         evidence = self.evidence(citations)
-        texts = [item.text for item in evidence]
-        entries = self._entries_of(citations)
-        results = [
-            Calculated(entry.value, bool(_PERCENTAGE.search(entry.formula)), entry.label)
-            for entry in entries
-            if isinstance(entry, Calculation)
-        ]
-        verdict, quotes = check_against(words, texts, context=context, known=results)
-        # Every page of a range has a best sentence, but most of those support nothing.
-        named = {PageRef(c.source, c.pages[0]) for c in citations if len(c.pages) == 1}
-        stated, wanted = [fact for fact in facts(words) if fact.kind != "year"], terms(words)
-
-        def backs(item: Evidence, quote: str) -> bool:
-            # The page is asked, since a quoted row lacks the heading that gives its scale.
-            if any(holds(item.text, fact) for fact in stated):
-                return True
-            # A found claim is better off with no quote than with one that shares a word or two by chance.
-            is_close = verdict.status != "found" or len(terms(quote) & wanted) >= min(len(wanted) / 3, 4)
-            return is_close and (item.page in named or quote == verdict.quote)
-
+        results = [self._calculated(e) for e in self._entries_of(citations) if isinstance(e, Calculation)]
+        pages = [Cited(item.content, item.identity) for item in evidence]
+        verdict, quotes = check_against(claim, pages, context=context, known=results)
         return verdict, {
-            item.page: quote
-            for item, quote in zip(evidence, quotes, strict=True)
-            if item.page and quote and backs(item, quote)
+            item.page: quote for item, quote in zip(evidence, quotes, strict=True) if item.page and quote
         }
 
     def locate(self, fact: Fact | float, words: str, cited: Sequence[Citation] = ()) -> list[Citation]:
@@ -143,6 +143,23 @@ class Records:
         places += [Citation(p.source, (p.number,)) for p in tried if holds(self.library.text(*p), fact)]
         return places[:_PLACES_NAMED]
 
+    def _identity(self, page: PageRef) -> str:
+        source = self.library.source(page.source)
+        return ", ".join(filter(None, [source.title, source.author, source.date]))
+
+    def _calculated(self, entry: Calculation) -> Calculated:
+        inputs = [
+            Given(given.name, given.value, item.content)
+            for given in entry.inputs
+            if not isinstance(self.entries.get(given.citation.source), Calculation)
+            for item in self.evidence([given.citation])[:1]
+        ]
+        fault, wrong_years = check_inputs(inputs, entry.label)
+        is_percentage = bool(_PERCENTAGE.search(entry.formula))
+        return Calculated(
+            entry.value, is_percentage, entry.label, wrong_years, fault and f"In {entry.id}, {fault}"
+        )
+
     def _entries_of(self, citations: Sequence[Citation]) -> list[Entry]:
         return [self.entries[c.source] for c in self.follow(citations) if c.source in self.entries]
 
@@ -162,10 +179,10 @@ def values_of(entry: Entry) -> list[float]:
     return []
 
 
-def plot_rows(plot: Plot) -> list[str]:
+def plot_rows(plot: Plot) -> list[Table]:
     """Each category of a plot as a table row, so that it is checked as one."""
     return [
-        table(
+        Table.of(
             [
                 ["", *(f"{name} ({plot.unit})" if plot.unit else name for name in plot.series)],
                 [category, *(_cell(values.get(category)) for values in plot.series.values())],
@@ -180,8 +197,7 @@ def _cell(value: float | None, digits: int = 12) -> str:
 
 
 def _entry_holds(entry: Entry, fact: Fact | float) -> bool:
-    text = format_number(entry.value) if isinstance(entry, Calculation) else _entry_text(entry)
-    return bool(text) and holds(text, fact)
+    return holds(format_number(entry.value) if isinstance(entry, Calculation) else _entry_page(entry), fact)
 
 
 def _working(entry: Entry) -> str:
@@ -191,15 +207,15 @@ def _working(entry: Entry) -> str:
     return f": {entry.formula} = {format_number(entry.value, 5)}, where {inputs}"
 
 
-def _entry_text(entry: Entry) -> str:
+def _entry_page(entry: Entry) -> Page:
     if isinstance(entry, Estimate):
-        return entry.answer
+        return read_text(entry.answer)
     if isinstance(entry, Calculation):
-        return entry.label
+        return read_text(entry.label)
     if isinstance(entry, Plot):
-        return ""
+        return Page()
     # As a table, so that a value from another series or category is in the wrong column or row.
     columns = {name: dict(points) for name, points in entry.series.items()}
     categories = dict.fromkeys(x for points in columns.values() for x in points)
     rows = [[x, *(_cell(points.get(x), 6) for points in columns.values())] for x in categories]
-    return f"{entry.words}\n\n" + table([["", *columns], *rows])
+    return Page((Block("paragraph", entry.words), Block("table", table=Table.of([["", *columns], *rows]))))
