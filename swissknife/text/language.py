@@ -72,7 +72,8 @@ def by_script(text: str) -> Counter[str]:
 
 
 def _in_latin_script(text: str) -> str:
-    counts = Counter(words(_NAME.sub(" ", text)))
+    written = words(_NAME.sub(" ", text))
+    counts = Counter(word for word in written if len(word) > 1 or len(written) > 9)
     votes = Counter({code: sum(counts[word] for word in common) for code, common in FUNCTION_WORDS.items()})
     votes.update({code: len(sign.findall(text)) for code, sign in _SIGNS.items()})
     [(best, count), (_, next_count)] = votes.most_common(2)

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
+from swissknife.text.dates import year_in
 from swissknife.text.markup import read_markdown
 from swissknife.text.page import Page
 
-_FIGURE = r"(?:[-−(△▲]?[$€£¥]? ?[-−(]?\d[\d.,]*(?:\)?%|%?\))?-?|[—–-]|n/a)"
+_FIGURE = r"(?:[-−(△▲]?[$€£¥]? ?[-−(]?\d[\d.,]*(?:\)? ?%\)?|\))?[-*]?|[—–-]|n/a)"
 _FIGURES_AT_END = re.compile(rf"(?:(?:^| +){_FIGURE}(?<![.,])){{1,30}}$")
 _RULE = re.compile(r"[ |:+]*+[-=][ |:+=-]*+")
 _SEPARATOR = re.compile(r"(?<!\\)\||\t")
+_LONE_CURRENCY = re.compile(r"\s([$€£¥])\s{0,3}\n(?=[\d(])")
 _NOTICE = re.compile(r"\[[A-Z][^\[\]\n]*\]")
 _LONGEST_ROW = 300
 _LONGEST_HEADING = 30
@@ -22,15 +24,21 @@ def read_text(text: str) -> Page:
     for is_grid, group in groupby(text.splitlines(), lambda line: bool(_SEPARATOR.search(line.strip()))):
         run = list(group)
         if is_grid and len(run) > 1:
-            lines += _as_markdown([_separated(line) for line in run if not _RULE.fullmatch(line)])
+            lines += _as_markdown(_separated(run))
         else:
             lines += _with_aligned_tables(run)
     blocks = read_markdown("\n".join(lines)).blocks
     return Page(tuple(replace(b, kind="notice") if _NOTICE.fullmatch(b.text) else b for b in blocks))
 
 
-def _separated(line: str) -> list[str]:
-    return _SEPARATOR.split(re.sub(r"^ *\||(?<!\\)\| *$", "", line))
+def _separated(lines: list[str]) -> list[list[str]]:
+    bare = [re.sub(r"^ *\||(?<!\\)\| *$", "", line) for line in lines if not _RULE.fullmatch(line)]
+    rows = [_SEPARATOR.split(line) for line in bare]
+    if len(set(map(len, rows))) < 2 or len(bare) < len(lines):
+        return rows
+    # Ragged rows have lost their merged cells, so only the order of the filled ones can be trusted.
+    filled = [[row[0], *(cell for cell in row[1:] if cell.strip(" $€£%)\u200b"))] for row in rows]
+    return _aligned([[""] * all(map(year_in, row)) + row for row in filled])
 
 
 def _as_markdown(rows: list[list[str]]) -> list[str]:
@@ -60,13 +68,18 @@ def _with_aligned_tables(lines: list[str]) -> Iterator[str]:
 def _rows(lines: list[str]) -> list[tuple[list[str], str]]:
     """The cells and text of each line. Figures on lines of their own, as PDFs give them, join the last."""
     rows: list[tuple[list[str], str]] = []
-    for line in re.sub(r"(?m)^([$€£¥])\n(?=[\d(])", r"\1", "\n".join(lines)).split("\n"):
+    for line in _LONE_CURRENCY.sub(r"\n\1", "\n".join(lines)).split("\n"):
         bare = line.replace("\xa0", " ").strip()
         figures = _FIGURES_AT_END.search(bare) if len(bare) < _LONGEST_ROW else None
         label = bare[: figures.start()] if figures else bare
         cells = re.findall(_FIGURE, figures[0]) if figures else []
         if rows and rows[-1][0][0] and line and not label.strip("$€£¥%") and len(cells) < 2:
             rows[-1] = (rows[-1][0] + cells, f"{rows[-1][1]}\n{bare}".strip())
+        elif rows and len(rows[-1][0]) == 1 and rows[-1][1] and bare[:1].islower() and not cells:
+            rows[-1] = (
+                [f"{rows[-1][0][0]} {bare}"[-_LONGEST_ROW:]],
+                f"{rows[-1][1]}\n{line}",
+            )  # a long label
         elif len(cells) > 1 or (cells and figures and figures[0].startswith("  ")):
             has_label = label or (len(cells) > 2 and not all(map(_is_year, cells)))
             rows.append(
@@ -101,9 +114,12 @@ def _header(above: list[str], first: list[str]) -> list[list[str]]:
 
 def _aligned(rows: list[list[str]]) -> list[list[str]]:
     """A row that does not fit the header goes beside it, under no heading. A page number may follow one."""
-    width = len(rows[0])
-    return [row if len(row) - width in (0, 1) else [row[0], *[""] * (width - 1), *row[1:]] for row in rows]
+    aligned, width = [], len(rows[0])
+    for row in rows:
+        width = len(row) if row[1:] and all(map(year_in, row[1:])) else width
+        aligned.append(row if len(row) - width in (0, 1) else [row[0], *[""] * (width - 1), *row[1:]])
+    return aligned
 
 
 def _is_year(text: str) -> bool:
-    return bool(re.fullmatch(r"(?:19|20)\d\d", text))
+    return bool(re.fullmatch(r"(?:19|20)\d\d\*?", text))

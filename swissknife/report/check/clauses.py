@@ -25,6 +25,7 @@ _BREAK = re.compile(
     r"|or|from|und|gegenüber|nach|y|frente|et|contre)\b",
     re.IGNORECASE,
 )
+_TURN = re.compile(r";|\b(?:but|while|whereas|despite)\b")
 _LISTED = re.compile(r"respectively|bzw|respectivement|respectivamente|分别")
 _TIES_YEAR = re.compile(r"\W*(?:\w+\s){0,3}(?:in|for|at|of|en|im Jahr|für)\s.{0,12}|\s*\(\w{0,2}")
 
@@ -106,7 +107,8 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
         cut = _BREAK.search(text, amounts[-1].end)
         ends.append(cut.start() if cut else len(text))
     subject, listed = "", _LISTED.search(text)
-    for fact, start, end in zip(amounts, starts, ends, strict=False):
+    for fact, first, end in zip(amounts, starts, ends, strict=False):
+        start = max([first, *(turn.start() for turn in _TURN.finditer(text, first, fact.start))])
         before, after = text[start : fact.start], text[fact.end : end]
         # In "from 3 to 5" the second number has no words of its own.
         has_words = any(term.isalpha() for term in terms(f"{before} {after}") - {"vs", "fy", "up", "down"})
@@ -119,7 +121,8 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
 def _year(text: str, found: list[Fact], fact: Fact, span: tuple[int, int], alone: bool) -> int | None:
     """The year that the sentence plainly gives to this number."""
     start, end = span
-    years = [(other.start, year) for other in found if (year := _year_of(other))]
+    dated = (other for other in found if not text.endswith("due ", 0, other.start))  # "notes due 2030"
+    years = [(other.start, year) for other in dated if (year := _year_of(other))]
     before = [year for at, year in years if start <= at < fact.start]
     after = [(at, year) for at, year in years if fact.end <= at < end]
     if len(after) == 1 and not BASELINE.search(text, fact.end, after[0][0]):

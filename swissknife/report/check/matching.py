@@ -119,7 +119,7 @@ def _same_unit(number: Number, other: Number, place: Place, units: Units, power:
         return bool(
             (power == 2 and not other.bare and not other.spelled)
             or place.cell
-            or (ends_line and place.text[other.end :] and PERCENT_WORD.search(place.span.reading.text))
+            or (ends_line and PERCENT_WORD.search(place.span.reading.text))
             or PERCENT_WORD.search(place.text, other.end, other.end + 25)
         )
     if other.is_share and not number.unit:

@@ -13,6 +13,7 @@ from swissknife.text.finance import QUALIFIERS
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMED_AFTER = re.compile(r" ?(?:of|in|on|for)\b")
 _NEGATED = re.compile(r"\bnot?\b", re.IGNORECASE)
+_GOES_ON = re.compile(r"[\s,(]*(?:to|or|-|\()\s*")
 _MOSTLY = 0.66
 
 
@@ -61,13 +62,16 @@ def wrong_row(clause: Clause, place: Place) -> Fault | None:
 def wrong_clause(clause: Clause, place: Place) -> Fault | None:
     """Whether the claim's words are those of another number in the same sentence, and none are its own."""
     own, reading = place.clause, place.span.reading
-    if not own or BASELINE.search(own.before + own.after):
+    # "To 5" and "or 5" go on about the same thing, and a baseline is the same thing at another time.
+    if not own or _GOES_ON.fullmatch(own.before) or BASELINE.search(own.before + own.after):
         return None
     said, mine = reading.terms(clause.subject), reading.terms(own.subject)
     for other in place.span.places:
         if other.clause and other.clause is not own and _is_alike(other, place):
             theirs = reading.terms(other.clause.subject)
-            if said & (theirs - mine) and mine - theirs and not said & (mine - theirs):
+            named = len(said & (theirs - mine))
+            is_theirs = named and named * 2 >= min(len(said - mine), len(theirs - mine))
+            if is_theirs and mine - theirs and not said & (mine - theirs):
                 words = shorten(f"{own.before}{own.fact.text}{own.after}".strip(" ,;:."), 120)
                 return Fault(f'The source has {clause.fact.text} for something else: "{words}".')
     return None
@@ -97,7 +101,7 @@ def likely_place(clause: Clause, readings: list[Reading], claimed: set[float]) -
                     ranked.append(((*fit, bool(clause.year and place.year)), place))
     best = max((fit for fit, _ in ranked), default=None)
     tied = {place.number.magnitude: place for fit, place in ranked if fit == best and place.number}
-    free = [place for value, place in tied.items() if len(tied) == 1 or value not in claimed]
+    free = [place for value, place in tied.items() if value not in claimed]
     return free[0] if len(free) == 1 else None
 
 
@@ -108,7 +112,8 @@ def _may_replace(clause: Clause, place: Place) -> bool:
         return False
     if place.cell:
         return (number.is_share or clause.units.percent) == other.is_share or number.is_share
-    return bool(place.clause) and (number.unit, number.measure) == (other.unit, other.measure)
+    is_near = number.magnitude / 10 <= other.magnitude <= number.magnitude * 10
+    return is_near and bool(place.clause) and (number.unit, number.measure) == (other.unit, other.measure)
 
 
 def _fit(said: frozenset[str], place: Place) -> tuple[int, float] | None:

@@ -14,8 +14,9 @@ _ENOUGH_WORDS = 4
 def best_quote(claim: Assertion, found: dict[Clause, list[Place]], reading: Reading) -> tuple[float, str]:
     """The best span with its score. It must hold a figure, date or quotation, or many of the words."""
     scores = reading.relevance(claim.words)
-    enough = min(len(set(meaningful(claim.words))) / 2, _ENOUGH_WORDS)
-    bearing = {span for span, count in scores.items() if count >= enough}
+    count = len(set(meaningful(claim.words)))
+    enough = min(max(count / 3, 2), count, _ENOUGH_WORDS)
+    bearing = {span for span, shared in scores.items() if shared >= enough}
     for clause, places in found.items():
         for span in dict.fromkeys(place.span for place in places if place.span in reading.scales):
             scores[span] += _WEIGHTS.get(clause.fact.kind, 1)

@@ -60,7 +60,7 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
     )
     if any(place.span in own for at in others for place in at):
         return None
-    ranked = relevance(claim.words, list(dict.fromkeys(place.span.reading for place in found[clause])))
+    ranked = relevance(clause.subject, list(dict.fromkeys(place.span.reading for place in found[clause])))
     fit = max(ranked[span] for span in own)
     stated = {n.magnitude for n in numbers} | {c.fact.date.year for c in claim.clauses if c.fact.date}
     for span, count in ranked.most_common(2):
@@ -75,9 +75,10 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
     return None
 
 
-def _sort_of(number: Number) -> tuple[bool, str, bool] | None:
+def _sort_of(number: Number) -> tuple[bool, str, bool, bool] | None:
     is_mere_word = number.spelled and number.magnitude < 3  # "one", "first", "both"
-    return None if is_mere_word else (number.is_year, number.unit, number.bare or number.spelled)
+    sort = (number.is_year, number.unit, number.bare or number.spelled, number.magnitude < 1)
+    return None if is_mere_word else sort
 
 
 def _closest(text: str, readings: list[Reading], share: float) -> list[Span]:

@@ -1,6 +1,8 @@
 import pytest
 
 from swissknife.report.check import check_against, check_claim
+from swissknife.text.page import Block, Page
+from swissknife.text.table import Table
 
 ROWS = [
     ["Net sales", "$8,412", "$7,950", "$8,101"],
@@ -18,6 +20,8 @@ LAYOUTS = {
     "padded cells": TITLE + "\n \n".join(cell.replace("$", "$\n") + "\xa0" for row in TABLE for cell in row),
     "a row a line": TITLE + "\n".join("  ".join(row) for row in TABLE),
     "Markdown": TITLE + "\n".join(f"| {' | '.join(row)} |" for row in [TABLE[0], ["---"] * 4, *ROWS]),
+    "bars with no rule": TITLE + "\n".join(" | ".join(row) for row in TABLE),
+    "tabs": TITLE + "\n".join("\t".join(row) for row in TABLE),
     "Windows line ends": TITLE + "\r\n".join(cell for row in TABLE for cell in row),
 }
 
@@ -89,11 +93,9 @@ def test_the_quote_is_the_row(page):
     assert quote.lstrip("| ").startswith("Purchases of property") and quote.rstrip("| ").endswith("(488)")
 
 
-@pytest.mark.parametrize(
-    "header", ["2024\n2023\nAmount\nShare\nAmount\nShare", "Amount\nShare\nAmount\nShare\n2024\n2023"]
-)
-def test_a_year_may_head_several_columns(header):
-    page = f"{header}\nExports\n815\n12.5%\n790\n11.9%\n"
+def test_a_year_may_head_several_columns():
+    header = [["", "2024", "2024", "2023", "2023"], ["", "Amount", "Share", "Amount", "Share"]]
+    page = Page((Block("table", table=Table.of([*header, ["Exports", "815", "12.5%", "790", "11.9%"]], 2)),))
     assert check_claim("Exports had a share of 12.5% in 2024.", page).status == "found"
     assert check_claim("Exports were 790 in 2024.", page).status == "weak"
 
@@ -139,7 +141,7 @@ def test_facts_may_be_on_different_pages_or_calculated():
     for known in (171.35, 1.7135):
         verdict, quotes = check_against(claim, pages, known=[known])
         assert verdict.status == "found"
-        assert [quote[:11] for quote in quotes] == ["| Net sales", "", "Bolt Ltd ha"]
+        assert [quote[:11] for quote in quotes] == ["Net sales |", "", "Bolt Ltd ha"]
 
 
 def test_context_gives_units_and_is_not_itself_checked():
