@@ -13,7 +13,7 @@ _FIGURE = r"(?:[-−(△▲]?[$€£¥]? ?[-−(]?\d[\d.,]*(?:\)? ?%\)?|\))?[-*]
 _FIGURES_AT_END = re.compile(rf"(?:(?:^| +){_FIGURE}(?<![.,])){{1,30}}$")
 _RULE = re.compile(r"[ |:+]*+[-=][ |:+=-]*+")
 _SEPARATOR = re.compile(r"(?<!\\)\||\t")
-_LONE_CURRENCY = re.compile(r"\s([$€£¥])\s{0,3}\n(?=[\d(])")
+_LONE_CURRENCY = re.compile(r"(?<!\s)\s++([$€£¥])\s{0,3}\n(?=[\d(])")
 _NOTICE = re.compile(r"\[[A-Z][^\[\]\n]*\]")
 _LONGEST_ROW = 300
 _LONGEST_HEADING = 30
@@ -55,7 +55,7 @@ def _with_aligned_tables(lines: list[str]) -> Iterator[str]:
         end = position
         while len(rows[position][0]) > 1 and (more := _next_row(rows, end)):
             end = more
-        table = [cells for cells, _ in rows[position:end]]
+        table = [[""] * all(map(_is_year, cells)) + cells for cells, _ in rows[position:end]]
         if sum(len(cells) > 1 for cells in table) > 1:
             above = [text for _, text in rows[max(position - len(table[0]), 0) : position]]
             yield from _as_markdown(_aligned([*_header(above, table[0]), *table]))
@@ -95,7 +95,7 @@ def _next_row(rows: list[tuple[list[str], str]], start: int) -> int:
     for position, (cells, text) in enumerate(rows[start : start + 3], start):
         if len(cells) > 1:
             return position + 1
-        if not text or len(text) > 3 * _LONGEST_HEADING or text.endswith("."):
+        if not text or len(text) > _LONGEST_ROW // 2 or text.endswith("."):
             break
     return 0
 

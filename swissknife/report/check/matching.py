@@ -115,11 +115,12 @@ def _same_unit(number: Number, other: Number, place: Place, units: Units, power:
         # "1500 people" may be rewritten "1,500", but a year is no amount.
         return not number.unit and other.magnitude == number.magnitude and not ends_line
     if number.is_share and not other.unit:
+        is_label = ends_line or re.search(r"(?m)^[\d. ]+ \Z", place.text[: other.start])
         # A table marks only its first row, a chart its axis, and prose the last of "45, 64 and 79 percent".
         return bool(
             (power == 2 and not other.bare and not other.spelled)
             or place.cell
-            or (ends_line and PERCENT_WORD.search(place.span.reading.text))
+            or (is_label and PERCENT_WORD.search(place.span.reading.text))
             or PERCENT_WORD.search(place.text, other.end, other.end + 25)
         )
     if other.is_share and not number.unit:

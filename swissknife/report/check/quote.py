@@ -15,7 +15,7 @@ def best_quote(claim: Assertion, found: dict[Clause, list[Place]], reading: Read
     """The best span with its score. It must hold a figure, date or quotation, or many of the words."""
     scores = reading.relevance(claim.words)
     count = len(set(meaningful(claim.words)))
-    enough = min(max(count / 3, 2), count, _ENOUGH_WORDS)
+    enough = min(max(count // 3, 2), count, _ENOUGH_WORDS)
     bearing = {span for span, shared in scores.items() if shared >= enough}
     for clause, places in found.items():
         for span in dict.fromkeys(place.span for place in places if place.span in reading.scales):
