@@ -25,7 +25,7 @@ def comparable(text: str) -> str:
 def faults(library: Library, source: Source, case: dict[str, Any]) -> list[str]:
     number = case["page"]
     if "claim" in case:
-        verdict = check_claim(case["claim"], library.page(source.id, number).markdown())
+        verdict = check_claim(case["claim"], library.page(source.id, number))
         is_right = (verdict.status == "found") == case["should_be_found"]
         return [] if is_right else [f"{verdict.status}: {case['claim']} ({verdict.reason})"]
     shown = comparable(library.read(source.id, number))

@@ -5,7 +5,7 @@ from typing import Literal
 
 from swissknife.errors import SourceError
 
-Format = Literal["pdf", "image", "office", "csv", "html", "markdown", "text"]
+Format = Literal["pdf", "image", "office", "csv", "html", "markdown", "text", "mail"]
 
 HEAD_BYTES = 2048
 
@@ -16,6 +16,7 @@ _SUFFIXES: dict[Format, str] = {
     "csv": "csv tsv",
     "html": "html htm xhtml",
     "markdown": "md markdown",
+    "mail": "eml",
     "text": "txt text rst tex log json jsonl xml",
 }
 BY_SUFFIX = {f".{suffix}": format for format, names in _SUFFIXES.items() for suffix in names.split()}
@@ -25,6 +26,7 @@ _BY_MEDIA_TYPE: dict[str, Format] = {
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
     "text/markdown": "markdown",
+    "message/rfc822": "mail",
 }
 _SIGNATURES: dict[Format, re.Pattern[bytes]] = {
     "pdf": re.compile(rb"(\xef\xbb\xbf)?\s*%PDF-"),

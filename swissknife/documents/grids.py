@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import TypeVar
 
 from swissknife.text.number_words import SCALE_WORDS
 from swissknife.text.table import Table
 
+T = TypeVar("T")
 Row = Sequence[str]
 
 SAMPLE_ROWS = 30  # enough to tell what a column holds
@@ -34,6 +36,13 @@ def is_unit(line: str) -> bool:
 def is_lone(row: Row) -> bool:
     """Whether only the first cell of a wider row says anything, as in a title."""
     return len(row) > 1 and bool(row[0]) and not any(row[1:])
+
+
+def merge(grid: list[list[T]], value: T, top: int, left: int, height: int, width: int) -> None:
+    """Repeats a merged cell in each place that it spans. A title across the whole grid is given once."""
+    for row in grid[top : top + height]:
+        span = min(width, len(row) - left) if left or width < len(row) else 1
+        row[left : left + span] = [value] * span
 
 
 def table_of(rows: Sequence[Row], declared: int = 0, above: Sequence[str] = ()) -> Table:

@@ -1,103 +1,67 @@
-"""Cutting Markdown that has no pages into numbered parts, which stand in for pages."""
+"""Cutting blocks that have no pages into numbered parts, which stand in for pages."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from swissknife.documents.grids import is_unit
+from swissknife.documents.marks import MARGIN
+from swissknife.text.page import Block, Page
+from swissknife.text.table import Table
 
 PART_CHARACTERS = 4000  # about a printed page
+LONGEST_HEADING = 200
 
-_LONGEST_HEADING = 200
-_HEADING = re.compile(r"(#{1,6}) +(\S.*)")
-_FENCE = re.compile(r" {0,3}(`{3,}+(?!.*`)|~{3,})")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ |:-]+")
 _BREAKS = ("\n", ". ", "。", " ")
+_CAPTION = re.compile(r"(?:tab(?:le|elle|leau|la|ela|ella|\.)|exhibit|cuadro|таблица|表) ?[A-Z]?\.?\d", re.I)
+_PAGE_NUMBER = re.compile(r"(?:\w+ )?[-– ]*\d{1,3}(?: ?(?:\w{2,3}|/) ?\d{1,3})?[-– ]*")
 
 
-def split(markdown: str) -> list[str]:
-    """Parts that end between blocks where they can. A heading stays with what follows it."""
-    parts: list[list[str]] = [[]]
-    size, heading = 0, ""
-    for block in _blocks(markdown):
-        heading = match[2][:_LONGEST_HEADING] if (match := _HEADING.fullmatch(block)) else heading
-        for piece in _pieces(block, heading):
-            new_section = size > PART_CHARACTERS / 2 and _HEADING.match(piece)
-            if size and (new_section or size + len(piece) > PART_CHARACTERS):
-                last = parts[-1][-1]
-                if not _HEADING.fullmatch(last) or size > 2 * PART_CHARACTERS:
-                    parts.append([])
-                elif len(parts[-1]) > 1 and size > PART_CHARACTERS / 8:
-                    parts.append([parts[-1].pop()])
-                size = sum(map(len, parts[-1]))
-            parts[-1].append(piece)
-            size += len(piece)
-    return ["\n\n".join(part) for part in parts]
+def split(blocks: Iterable[Block]) -> list[Page]:
+    return list(_with_margins(gather(_pieces(captioned(blocks)))))
 
 
-def headings(parts: list[str]) -> list[tuple[int, str, int]]:
-    """Each heading's level, words and part."""
-    return [
-        (len(match[1]), match[2].strip("#*_ ")[:_LONGEST_HEADING], number)
-        for number, part in enumerate(parts, 1)
-        for block in _blocks(part)
-        if (match := _HEADING.fullmatch(block))
-    ]
+def gather(pieces: Iterable[Block]) -> list[list[Block]]:
+    """Parts that end between pieces. A heading stays with what follows it."""
+    parts: list[list[Block]] = [[]]
+    filled = 0
+    for piece in pieces:
+        new_section = filled > PART_CHARACTERS / 2 and piece.kind == "heading"
+        needed = size(piece)
+        if filled and piece.kind != "notice" and (new_section or filled + needed > PART_CHARACTERS):
+            if parts[-1][-1].kind != "heading" or filled > 2 * PART_CHARACTERS:
+                parts.append([])
+            elif len(parts[-1]) > 1 and filled > PART_CHARACTERS / 8:
+                parts.append([parts[-1].pop()])
+            filled = sum(map(size, parts[-1]))
+        parts[-1].append(piece)
+        filled += needed
+    return parts
 
 
-def _blocks(markdown: str) -> Iterator[str]:
-    """Paragraphs, headings, tables and whole code blocks."""
-    lines: list[str] = []
-    fence = ""
-    for line in markdown.split("\n"):
-        if fence:
-            lines.append(line)
-            if line.strip().startswith(fence):
-                fence = ""
-            continue
-        opening, heading = _FENCE.match(line), _HEADING.match(line)
-        if lines and (opening or heading or not line.strip()):
-            yield "\n".join(lines)
-            lines = []
-        if heading:
-            yield line
-        elif line.strip():
-            lines.append(line)
-            fence = opening[1] if opening else ""
-    if lines:
-        yield "\n".join(lines)
+def size(block: Block) -> int:
+    return sum(map(_row_size, block.table.rows)) if block.table else len(block.text)
 
 
-def _pieces(block: str, heading: str) -> Iterator[str]:
-    if len(block) <= PART_CHARACTERS:
-        yield block
-        return
-    lines = block.split("\n")
-    if opening := _FENCE.match(block):
-        code = "\n".join(lines[1 : -1 if lines[-1].strip().startswith(opening[1]) else None])
-        yield from (f"{lines[0]}\n{piece}\n{opening[1]}" for piece in _cut(code))
-    elif rule := next((n for n, line in enumerate(lines[:-1]) if n and _TABLE_RULE.fullmatch(line)), 0):
-        yield from _cut("\n".join(lines[: rule - 1]))
-        first, *rest = _table_pieces("\n".join(lines[rule - 1 : rule + 1]), lines[rule + 1 :])
-        yield first
-        # Sheets often differ only by name.
-        yield from (f"{heading} (continued)\n\n{piece}" if heading else piece for piece in rest)
-    else:
-        yield from _cut(block)
+def captioned(blocks: Iterable[Block]) -> list[Block]:
+    """A caption or a line such as "(in thousands)" moves into the table that it stands over."""
+    done: list[Block] = []
+    for block in blocks:
+        table = block.table
+        while table and done and done[-1].kind == "paragraph" and done[-1].aside == block.aside:
+            line = done[-1].text
+            if not table.unit and is_unit(line) and (_CAPTION.match(line) or not re.search(r"[1-9]", line)):
+                table = replace(table, unit=done.pop().text)
+            elif not table.title and len(line) <= LONGEST_HEADING and _CAPTION.match(line):
+                table = replace(table, title=done.pop().text)
+            else:
+                break
+        done.append(replace(block, table=table) if table else block)
+    return done
 
 
-def _table_pieces(header: str, rows: list[str]) -> Iterator[str]:
-    """Whole rows only, each run of them under the header."""
-    room = max(PART_CHARACTERS - len(header), len(header))
-    taken: list[str] = []
-    size = 0
-    for row in rows:
-        if taken and size + len(row) >= room:
-            yield "\n".join([header, *taken])
-            taken, size = [], 0
-        taken.append(row)
-        size += len(row) + 1
-    yield "\n".join([header, *taken])
-
-
-def _cut(text: str) -> Iterator[str]:
+def cut(text: str) -> Iterator[str]:
     start = 0
     while len(text) - start > PART_CHARACTERS:
         limit = start + PART_CHARACTERS
@@ -107,3 +71,47 @@ def _cut(text: str) -> Iterator[str]:
         start = end
     if text[start:].strip():
         yield text[start:]
+
+
+def _pieces(blocks: Iterable[Block]) -> Iterator[Block]:
+    heading = ""
+    for block in blocks:
+        heading = block.text[:LONGEST_HEADING] if block.kind == "heading" else heading
+        if block.table:
+            yield from (replace(block, table=table) for table in _table_pieces(block.table, heading))
+        else:
+            yield from (replace(block, text=text) for text in cut(block.text))
+
+
+def _table_pieces(table: Table, heading: str) -> Iterator[Table]:
+    """Whole rows only, each run of them under the header, title and unit."""
+    header = table.rows[: table.header_rows]
+    room = max(PART_CHARACTERS - sum(map(_row_size, header)), sum(map(_row_size, header)))
+    start, filled, title = table.header_rows, 0, table.title
+    for number, row in enumerate(table.body, start):
+        needed = _row_size(row)
+        if filled and filled + needed >= room:
+            yield replace(table, rows=header + table.rows[start:number], title=title)
+            start, filled, title = number, 0, table.title or heading
+        filled += needed
+    yield replace(table, rows=header + table.rows[start:], title=title)
+
+
+def _row_size(row: tuple[str, ...]) -> int:
+    return len(" | ".join(row)) + len("|  |\n")
+
+
+def _with_margins(parts: list[list[Block]]) -> Iterator[Page]:
+    """A section's header and footer hold for all its pages, as "Amounts in thousands" does."""
+    running: list[Block] = []
+    for part in parts:
+        page = [] if part and part[0].aside == MARGIN else running.copy()
+        for is_margin, group in groupby(part, lambda block: block.aside == MARGIN):
+            if not is_margin:
+                page += group
+                continue
+            running = [
+                replace(b, aside="") for b in dict.fromkeys(group) if not _PAGE_NUMBER.fullmatch(b.text)
+            ]
+            page += [block for block in running if block not in page]
+        yield Page(tuple(page))

@@ -14,7 +14,7 @@ from swissknife.errors import UsageError
 from swissknife.files import write_atomically
 
 # Raise this whenever a reader's output changes.
-FORMAT = 7
+FORMAT = 8
 
 # All that we write is under this one name, so the cache setting can point at any folder.
 OWN_FOLDER = "swissknife-cache"
@@ -85,7 +85,10 @@ def store(folder: Path, sha256: str, format: str, content: bytes) -> Path:
 
 @cache
 def _readers() -> tuple[str, ...]:
-    return tuple(version(name) for name in ("pymupdf", "firecrawl-anydoc", "rapidocr", "trafilatura"))
+    return tuple(
+        version(name)
+        for name in ("pymupdf", "firecrawl-anydoc", "python-calamine", "rapidocr", "trafilatura")
+    )
 
 
 def clear_cache(folder: str | Path) -> None:

@@ -80,8 +80,6 @@ class Entry:
         """The faithful page, made once however many threads ask."""
         rough = self.document.pages[number - 1]
         with self._turns.setdefault(number, Lock()):
-            if rough.faithful is None and self.original.format not in ("pdf", "image"):
-                rough.faithful = read_markdown(rough.text)
             rough.faithful = rough.faithful or self.recall(f"page-{number}", Page)
             if rough.faithful is None:
                 rough.faithful = self.run(faithful_page, number - 1, rough, stop=stop, quick=True)

@@ -28,6 +28,7 @@ class Loader:
         self._turns: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._by_content: dict[tuple[str, str], Entry] = {}
         self._by_address: dict[str, Entry] = {}
+        self._with_old_parts: set[str] = set()
 
     @cached_property
     def _downloader(self) -> "Downloader":
@@ -43,6 +44,9 @@ class Loader:
         if isinstance(place, str):
             return self._fetch(place, extraction, password)
         original = Original.of_file(place) if isinstance(place, Path) else place
+        if original.old_parts:  # noted even if the file is gone, since it may be added again from elsewhere
+            self._with_old_parts.add(original.sha256)
+        original.old_parts = original.sha256 in self._with_old_parts
         original.verify()
         with self._turn(original.sha256):
             content = original.sha256, original.format

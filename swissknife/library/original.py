@@ -22,6 +22,7 @@ class Original:
     charset: str | None = None
     stamp: tuple[int, ...] = ()  # how the file looked when its hash was last seen to be right
     archive: Path | None = None  # the user's archive or email, where `path` is our copy of a file inside it
+    old_parts: bool = False  # a run of format 1 cites it, so its parts keep their numbers
 
     @classmethod
     def of_file(cls, path: Path) -> "Original":

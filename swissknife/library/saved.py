@@ -30,11 +30,15 @@ class Record:
     addresses: list[str]  # every address that has led to this source
     packed: bool = False  # `path` is the archive or email that holds it
     transcripts: dict[str, str] = field(default_factory=dict)
+    old_parts: bool = True  # a list that does not say is from before parts were cut from blocks
 
     def original(self, folder: Path) -> Original:
         path = (folder / self.path).absolute()
         archive = path if self.packed else None
-        return Original(self.name, path, self.sha256, self.format, self.url, self.charset, archive=archive)
+        old_parts = self.old_parts and self.format not in ("pdf", "image")
+        return Original(
+            self.name, path, self.sha256, self.format, self.url, self.charset, (), archive, old_parts
+        )
 
 
 def record(folder: Path, source: Source, entry: Entry, addresses: list[str]) -> Record:
@@ -46,11 +50,9 @@ def record(folder: Path, source: Source, entry: Entry, addresses: list[str]) -> 
         if not (folder / path).exists():
             path = RunFolder(folder).write(path, original.content())
     identity = (source.id, source.title, source.name, source.sha256)
-    url, charset, packed = original.url, original.charset, bool(original.archive)
-    transcripts = dict(entry.transcripts)
-    return Record(
-        *identity, original.format, path, url, charset, source.read_on, addresses, packed, transcripts
-    )
+    url, charset, read_on = original.url, original.charset, source.read_on
+    state = (bool(original.archive), dict(entry.transcripts), original.old_parts)
+    return Record(*identity, original.format, path, url, charset, read_on, addresses, *state)
 
 
 def write(folder: Path, records: list[Record], failures: list[Failure]) -> None:

@@ -61,10 +61,12 @@ class Table:
                     header = self.column_headers[column]
                     yield Cell(text, number, column, label, header, section, self.unit, box)
 
-    def markdown(self) -> str:
+    def markdown(self, padding: str = "") -> str:
         """The grid alone. Markdown has one header row, so several are joined and none is an empty one."""
-        lines = [self.column_headers, ("---",) * len(self.column_headers), *self.body]
-        return "\n".join("|" + "|".join(cell.replace("|", "\\|") for cell in line) + "|" for line in lines)
+        edge = f"{padding}|{padding}"
+        rows = ([cell.replace("|", "\\|") for cell in row] for row in (self.column_headers, *self.body))
+        header, *body = (f"|{padding}{edge.join(row)}{padding}|" for row in rows)
+        return "\n".join([header, "|" + "---|" * len(self.column_headers), *body])
 
 
 def _is_figure(text: str) -> bool:

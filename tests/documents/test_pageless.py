@@ -1,5 +1,6 @@
 import io
 import random
+import re
 
 import openpyxl
 import pytest
@@ -9,7 +10,7 @@ from swissknife.documents.formats import detect
 from swissknife.documents.pageless import read_pageless
 from swissknife.errors import SourceError
 
-TABLE = "| Town | Units | Sales |\n| --- | --- | --- |\n| São Paulo | 12 | £15 |\n| Zürich | 3 | €2 |"
+TABLE = "|Town|Units|Sales|\n|---|---|---|\n|São Paulo|12|£15|\n|Zürich|3|€2|"
 ROWS = [["Town", "Units", "Sales"], ["São Paulo", "12", "£15"], ["Zürich", "3", "€2"]]
 
 
@@ -32,7 +33,7 @@ def test_title_rows_go_above_a_sheets_table():
     for row in [["Sales report"], ["Currency:", "mixed"], [], *ROWS[:2], [], ROWS[2]]:
         book.active.append(row)
     book.save(content := io.BytesIO())
-    assert read(content.getvalue(), ".xlsx") == [f"Sales report\n\nCurrency: mixed\n\n{TABLE}"]
+    assert read(content.getvalue(), ".xlsx") == [f"Sheet Sales report Currency: mixed\n\n{TABLE}"]
 
 
 @pytest.mark.parametrize(
@@ -56,12 +57,13 @@ def test_a_program_is_refused():
 def test_every_part_of_a_long_table_has_its_header():
     pages = read(("Report\nName,Value\n" + "".join(f"row{n},{n}\n" for n in range(2000))).encode(), ".csv")
     assert len(pages) > 5
-    assert all("| Name | Value |\n| --- | --- |\n| row" in page for page in pages)
-    assert sum(page.count("| row") for page in pages) == 2000
+    assert all("Report\n\n|Name|Value|\n|---|---|\n|row" in page for page in pages)
+    assert sum(page.count("|row") for page in pages) == 2000
 
 
 def test_headings_in_code_are_not_in_the_outline():
-    assert parts.headings(["# Real\n\n```\n# comment\n\n# another\n```\n## Second"]) == [
+    content = b"# Real\n\n```\n# comment\n\n# another\n```\n## Second"
+    assert read_pageless("file", content, "markdown", None, None).outline == [
         (1, "Real", 1),
         (2, "Second", 1),
     ]
@@ -72,8 +74,8 @@ def test_parts_are_bounded_and_lose_nothing(seed):
     rng = random.Random(seed)
     marks = [" "] * rng.choice([1, 50, 2000]) + ["\n", "\n\n", "\n# ", "\n```\n", "\n| ", ". "]
     words = [f"w{n}" for n in range(5000)]
-    cut = parts.split("".join(word + rng.choice(marks) for word in words))
-    assert [word.strip(".") for word in " ".join(cut).split() if word[0] == "w"] == words
+    cut = read("".join(word + rng.choice(marks) for word in words).encode(), ".txt")
+    assert re.findall(r"w\d+", " ".join(cut)) == words
     assert max(map(len, cut)) < 4 * parts.PART_CHARACTERS
 
 

@@ -1,7 +1,7 @@
 """A web page's main text, without its menus, adverts and comments."""
 
 import re
-from copy import deepcopy
+from dataclasses import replace
 from itertools import islice
 from secrets import token_hex
 from typing import NamedTuple
@@ -11,9 +11,12 @@ from lxml.html import HtmlElement
 from trafilatura import bare_extraction
 from trafilatura.settings import Document
 
-from swissknife.documents.html.markdown import to_markdown
+from swissknife.documents.html.blocks import to_blocks
 from swissknife.documents.html.tables import holds_data, rows_of
 from swissknife.documents.html.tree import text_of
+from swissknife.documents.marks import MARKS
+from swissknife.documents.parts import size
+from swissknife.text.page import Block
 
 # trafilatura's time grows faster than the page. What is larger is a document, with little to remove.
 MAX_ELEMENTS = 15_000
@@ -27,10 +30,10 @@ _MARGINS = "self::nav or self::aside or self::footer or @role='navigation' or @r
 _MARGIN_NAME = re.compile(r"side-?bar|widget|footer|calendar|comment|cookie|consent|nav|menu", re.IGNORECASE)
 
 
-class _Block(NamedTuple):
+class _Kept(NamedTuple):
     """A table or a piece of code. An essential one is kept even if trafilatura leaves it out."""
 
-    markdown: str
+    blocks: list[Block]
     is_essential: bool
 
 
@@ -40,37 +43,41 @@ def is_huge(page: HtmlElement) -> bool:
     return sum(len(text.strip()) for text in page.xpath("//text()[not(parent::script)]")) > MAX_CHARACTERS
 
 
-def main_text(page: HtmlElement) -> str:
-    page = deepcopy(page)
+def main_text(page: HtmlElement) -> list[Block]:
+    """This takes the page apart."""
     mark = f"block{token_hex(8)}"  # Random, so that no page's own text can look like it.
-    blocks = _set_aside(page, mark)
-    markdown = "" if is_huge(page) else _extract(page)
-    if len(markdown) < SHORT_CHARACTERS:
+    kept = _set_aside(page, mark)
+    blocks = [] if is_huge(page) else _extract(page)
+    if _size(blocks) < SHORT_CHARACTERS:
         # With so little text trafilatura cannot tell content from the rest, and loses the structure.
         etree.strip_elements(page, "nav", "aside", "footer", "noscript", with_tail=False)
-        markdown = to_markdown(page)
-    return _put_back(markdown, blocks, mark)
+        blocks = to_blocks(page)
+    return _put_back(blocks, kept, mark)
 
 
-def _extract(page: HtmlElement) -> str:
+def _size(blocks: list[Block]) -> int:
+    return sum(map(size, blocks))
+
+
+def _extract(page: HtmlElement) -> list[Block]:
     strict = _trafilatura(page, is_strict=True)
-    if len(strict) > SURE_CHARACTERS:
+    if _size(strict) > SURE_CHARACTERS:
         return strict
     # The strict rules suit articles, but can cut most of a page that is laid out differently.
     lenient = _trafilatura(page, is_strict=False)
-    return lenient if len(lenient) > 2 * len(strict) else strict
+    return lenient if _size(lenient) > 2 * _size(strict) else strict
 
 
-def _trafilatura(page: HtmlElement, is_strict: bool) -> str:
+def _trafilatura(page: HtmlElement, is_strict: bool) -> list[Block]:
     document = bare_extraction(
         page, favor_precision=is_strict, fast=not is_strict, include_comments=False, include_formatting=True
     )
-    return to_markdown(_as_html(document.body)) if isinstance(document, Document) else ""
+    return to_blocks(_as_html(document.body)) if isinstance(document, Document) else []
 
 
-def _set_aside(page: HtmlElement, mark: str) -> list[_Block]:
+def _set_aside(page: HtmlElement, mark: str) -> list[_Kept]:
     """Swaps tables and code for paragraphs of their text, because trafilatura would lose their shape."""
-    blocks: list[_Block] = []
+    kept: list[_Kept] = []
     for element in list(page.iter("pre", "table")):
         if page not in element.iterancestors() or (element.tag == "table" and not holds_data(element)):
             continue
@@ -79,24 +86,28 @@ def _set_aside(page: HtmlElement, mark: str) -> list[_Block]:
             continue
         is_essential = has_figures and not _is_in_margin(element)
         stand_in = page.makeelement("p", {name: element.get(name, "") for name in ("class", "id", "style")})
-        stand_in.text = f"{mark}x{len(blocks)} {text_of(element)[:STAND_IN_CHARACTERS]} {mark}."
+        stand_in.text = f"{mark}x{len(kept)} {MARKS.sub('', text_of(element)[:STAND_IN_CHARACTERS])} {mark}."
         stand_in.tail, element.tail = element.tail, None
         element.getparent().replace(element, stand_in)
         holder = page.makeelement("div")
         holder.append(element)
-        blocks.append(_Block(to_markdown(holder), is_essential))
-    return blocks
+        kept.append(_Kept(to_blocks(holder), is_essential))
+    return kept
 
 
-def _put_back(markdown: str, blocks: list[_Block], mark: str) -> str:
-    before, *rest = markdown.split(f"{mark}x")
-    parts, left_out = [before], dict(enumerate(blocks))
-    for piece in rest:
-        number = int(piece.split(maxsplit=1)[0])
-        left_out.pop(number, None)
-        parts += [blocks[number].markdown, piece.partition(f"{mark}.")[2]]
-    parts += [block.markdown for block in left_out.values() if block.is_essential]
-    return "\n\n".join(filter(None, map(str.strip, parts)))
+def _put_back(blocks: list[Block], kept: list[_Kept], mark: str) -> list[Block]:
+    found: list[Block] = []
+    left_out = dict(enumerate(kept))
+    for block in blocks:
+        if block.table and mark in block.markdown():
+            block = Block("paragraph", "\n".join(map(" ".join, block.table.rows)))
+        before, *rest = block.text.split(f"{mark}x")
+        found.append(replace(block, text=before.strip() if rest else before))
+        for piece in rest:
+            found += left_out.pop(int(piece.split(maxsplit=1)[0]), _Kept([], False)).blocks
+            found.append(replace(block, text=piece.partition(f"{mark}.")[2].strip()))
+    found += [block for each in left_out.values() if each.is_essential for block in each.blocks]
+    return [block for block in found if block.text or block.table]
 
 
 def _has_figures(table: HtmlElement) -> bool:
@@ -124,8 +135,6 @@ def _as_html(extracted: etree._Element) -> HtmlElement:
             element.tag = style if re.fullmatch("h[1-6]", style) else "h3"
         elif element.tag == "list":
             element.tag = "ol" if style == "ol" else "ul"
-        elif style == "#sup":
-            element.tag = "sup"
         else:
             element.tag = _TAGS.get(element.tag, element.tag)
     return extracted

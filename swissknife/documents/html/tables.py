@@ -1,10 +1,14 @@
-"""HTML tables as Markdown grids."""
+"""HTML tables as grids, without the cells that only add space."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Callable
 
 from lxml.html import HtmlElement
+
+from swissknife.documents import marks
+from swissknife.documents.grids import table_of
+from swissknife.text.page import Block
 
 _MAX_COLUMNS = 1_000
 _LONGEST_CELL = 1_500
@@ -34,14 +38,18 @@ def holds_data(table: HtmlElement) -> bool:
     return max(sizes) <= _LONGEST_CELL or table.find(".//th") is not None
 
 
-def table_markdown(table: HtmlElement, text_in: Callable[[HtmlElement], str]) -> str:
-    captions = [text_in(caption) for caption in table.iter("caption")]
-    grid = _without_spacers(*_lay_out(rows_of(table), text_in))
+def table_blocks(table: HtmlElement, text_in: Callable[[HtmlElement], str]) -> list[Block]:
+    taken: list[Block] = []
+
+    def words(element: HtmlElement) -> str:
+        return marks.cell(text_in(element), taken)
+
+    captions = [text for caption in table.iter("caption") if (text := words(caption))]
+    rows, headers = _lay_out(rows_of(table), words)
+    grid = _without_spacers(rows)
     if not grid or len(grid[0]) == 1:
-        return "\n\n".join([*captions, *(row[0] for row in grid)])
-    lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in grid]
-    lines.insert(1, "|" + "---|" * len(grid[0]))
-    return "\n\n".join([*captions, "\n".join(lines)])
+        return [*(Block("paragraph", text) for text in [*captions, *(row[0] for row in grid)]), *taken]
+    return [Block("table", table=table_of(grid, headers, captions)), *taken]
 
 
 def _size(element: HtmlElement) -> int:
@@ -93,7 +101,7 @@ def _rejoined(cells: list[Cell]) -> list[Cell]:
     return joined
 
 
-def _without_spacers(rows: list[list[Cell]], headers: int) -> Grid:
+def _without_spacers(rows: list[list[Cell]]) -> Grid:
     """Keeps the fewest columns that give every cell a place, which drops those that only add space."""
     columns: list[int] = []
     for start, end in sorted({cell[:2] for row in rows for cell in row}, key=lambda span: span[::-1]):
@@ -103,17 +111,13 @@ def _without_spacers(rows: list[list[Cell]], headers: int) -> Grid:
         # So sparse that padding would dwarf the text.
         return [["; ".join(text for _, _, text in row)] for row in rows]
     grid = []
-    for number, row in enumerate(rows):
+    for row in rows:
         line = [""] * len(columns)
         for start, end, text in row:
             covered = range(bisect_left(columns, start), bisect_left(columns, end))
-            # A heading belongs to each column under it. A value is given once.
-            is_heading = number < max(headers, 1) and (len(row) > 1 or start > 0)
-            for index in covered if is_heading and len(text) <= _LONGEST_REPEATED else covered[:1]:
+            # A merged cell belongs to each column that it spans, unless it is a title.
+            is_repeated = (len(row) > 1 or start > 0) and len(text) <= _LONGEST_REPEATED
+            for index in covered if is_repeated else covered[:1]:
                 line[index] = f"{line[index]} {text}".strip()
         grid.append(line)
-    if 1 < headers < len(grid):
-        grid[:headers] = [
-            [" ".join(dict.fromkeys(filter(None, c))) for c in zip(*grid[:headers], strict=True)]
-        ]
     return grid

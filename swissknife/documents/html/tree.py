@@ -23,7 +23,7 @@ pre section summary table tbody td tfoot th thead tr ul
 """
 BLOCKS = frozenset(_BLOCK_NAMES.split())
 # ix:header is the machine-readable part of a company filing, and xml is Word's.
-_INVISIBLE = frozenset(("style", "template", "ix:header", "xml", "annotation", "annotation-xml", "iframe"))
+_INVISIBLE = frozenset(("template", "ix:header", "xml", "annotation", "annotation-xml", "iframe"))
 _KEPT_WHEN_DEEP = frozenset(("table", "tr", "td", "th"))
 _NAME = re.compile(r"[a-z][a-z0-9-]*")
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -68,7 +68,7 @@ class _Builder:
         if tag == "body" or (is_kept and tag in BLOCKS and tag != "noscript"):
             self._enter_body()
         if is_kept and self._depth >= (_KEPT_TABLE_DEPTH if tag in _KEPT_WHEN_DEEP else _KEPT_DEPTH):
-            is_kept = tag == "script"
+            is_kept = tag in ("script", "style")
             if tag in BLOCKS or tag == "br":
                 self._tree.start("br", {})
                 self._tree.end("br")

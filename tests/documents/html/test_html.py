@@ -1,10 +1,12 @@
 import random
 import re
+import unicodedata
 
 import pytest
 
 from swissknife.documents.html import read_html
 from swissknife.errors import SourceError
+from swissknife.text.page import Block
 
 URL = "https://example.org/news/harbour"
 PROSE = "".join(
@@ -76,8 +78,8 @@ def test_figures_beside_the_article_are_kept_but_not_a_sidebars():
 
 
 def test_code_keeps_its_lines():
-    markdown = fetched(site(PROSE + "<pre>if a:<br>    b = '```'</pre>")).markdown
-    assert "````\nif a:\n    b = '```'\n````" in markdown
+    blocks = fetched(site(PROSE + "<pre>if a:<br>    b = '```'</pre>")).blocks
+    assert blocks[-1] == Block("code", "if a:\n    b = '```'")
 
 
 @pytest.mark.parametrize(
@@ -119,9 +121,9 @@ def test_a_layout_table_gives_way_to_what_it_holds():
         ("<title>T</title><style>p{}</style><script>x()</script><!-- c --><p>a\x01b&#2;c", "a b c"),
         ("<?xml version='1.0' encoding='utf-8'?><html><head><title/></head><body>é</body></html>", "é"),
         ("<ix:header>id</ix:header><p>Sales <ix:nonFraction>1</ix:nonFraction>2<o:p></o:p>", "Sales 12"),
-        ("<p>10<sup>6</sup> on the 1<sup>st</sup>, a_b *c*", "10^6 on the 1st, a_b *c*"),
-        ("<p># no heading<br>second", "\\# no heading\nsecond"),
-        ("<ol start=9><li>a<li>b</ol><blockquote>c</blockquote>", "9. a\n10. b\n\n> c"),
+        ("<p>10<sup>6</sup> on the 1<sup>st</sup>, a_b *c*", "10⁶ on the 1st, a_b *c*"),
+        ("<p># no heading<br>second", "# no heading\nsecond"),
+        ("<ol start=9><li>a<li>b</ol><blockquote>c</blockquote>", "9. a\n10. b\n\nc"),
         ("<p>Name<input value=Bo><input type=password value=x>", "Name Bo"),
         ("<p>Subscribe to continue reading.", "Subscribe to continue reading."),
     ],
@@ -147,7 +149,7 @@ def test_every_word_of_tag_soup_survives(seed):
         ]
         words = {f"w{n}w" for n in range(30)}
         html = "".join(chance.sample([*pieces, *sorted(words)], 120))
-        assert set(re.findall(r"w\d+w", local(html))) == words, html
+        assert set(re.findall(r"w\d+w", unicodedata.normalize("NFKC", local(html)))) == words, html
         assert "block" not in fetched(site(PROSE + html)).markdown, html
 
 

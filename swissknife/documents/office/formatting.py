@@ -1,0 +1,65 @@
+"""A spreadsheet's value as its cell shows it, except that a negative number never loses its sign."""
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime, time, timedelta
+from functools import cache
+
+Value = str | float | bool | date | time | timedelta | None
+
+_TOKEN = re.compile(
+    r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|\.[#0?]+)|(.)', re.S
+)
+_SECTIONS = re.compile(r'((?:"[^"]*"|\\.|[^;])*);')
+_QUOTED = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]<>=]*\]')
+_SERIAL_ZERO = datetime(1899, 12, 30)
+
+
+def plain(value: Value) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+
+
+def displayed(number: float, code: str) -> str:
+    return _formatter(code)(number)
+
+
+@cache
+def _formatter(code: str) -> Callable[[float], str]:
+    bare = _QUOTED.sub("", code).lower()
+    if re.search("[yd]|mmm", bare) and "general" not in bare:
+        return lambda number: plain(_SERIAL_ZERO + timedelta(number) if 0 < number < 1e6 else number)
+    if re.search(r"[<>=/a-z@]", bare):  # conditions, fractions, exponents and times
+        return plain
+    positive, *others = map(_section, _SECTIONS.findall(code + ";"))
+
+    def show(number: float) -> str:
+        if number < 0:
+            text = (others[0] if others else positive)(-number) or positive(-number)
+            return text if not text or re.search("[-−–▲△]|^[^\\d]*\\(", text) else f"-{text}"
+        return others[1](0) or "0" if number == 0 and len(others) > 1 else positive(number)
+
+    return show
+
+
+def _section(code: str) -> Callable[[float], str]:
+    tokens = _TOKEN.findall(code)
+    places = [number for number, token in enumerate(tokens) if token[3]]
+    if len(places) != 1:  # none, or a telephone number's several
+        return plain if places else lambda _: "".join(map("".join, tokens)).strip()
+    before, after = ("".join(map("".join, side)) for side in (tokens[: places[0]], tokens[places[0] + 1 :]))
+    digits = tokens[places[0]][3]
+    whole, _, fraction = digits.rstrip(",").partition(".")
+    scale = 100 ** sum(token[4] == "%" for token in tokens) / 1000 ** (len(digits) - len(digits.rstrip(",")))
+    scale *= 1 + 1e-15  # a half rounds up
+    shape = f"{',' if ',' in whole else '0' + str(whole.count('0'))}.{len(fraction)}f"
+    optional = re.compile(rf"\.?0{{0,{len(fraction.lstrip('0'))}}}$") if fraction.lstrip("0") else None
+
+    def show(number: float) -> str:
+        text = "" if not number and not digits.strip("?") else format(number * scale, shape)
+        return f"{before}{optional.sub('', text, 1) if optional else text}{after}".strip()
+
+    return show

@@ -1,0 +1,103 @@
+"""Plain text, separated values and mail."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from email import message_from_bytes, policy
+from itertools import islice
+
+from swissknife.documents.characters import clean
+from swissknife.documents.document import Document
+from swissknife.errors import SourceError
+from swissknife.text.page import Block
+from swissknife.text.plain import read_text
+
+_COLOUR_CODE = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
+_MAY_HAVE_SHAPE = re.compile(r"[|\t]|~~| [^\s\w]*\d\S*$", re.MULTILINE)
+_SEPARATORS = "\t;|,"
+_DECIMAL_COMMA = re.compile(r"\W{0,3}\d[\d. ]*,\d+\D{0,4}")
+_SAMPLE_LINES = 200
+_MOST_LINES_IN_FIELD = 1_000
+
+
+def decode(name: str, content: bytes) -> str:
+    import chardet
+
+    content = _COLOUR_CODE.sub(b"", content)
+    era = chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(content, encoding_era=era, prefer_superset=True, max_bytes=len(content))
+    if found["encoding"] is None:
+        raise SourceError(f"{name} is not text in any known encoding. Save it as UTF-8.")
+    return re.sub(r"\r\n?|[\f\v\x85]", "\n", content.decode(found["encoding"], "replace"))
+
+
+def text_blocks(text: str) -> Iterator[Block]:
+    """Paragraphs stay as they were typed, unless they hold a table or struck-out words."""
+    for paragraph in re.split(r"\n\s*\n", text):
+        paragraph = clean(f".{paragraph}")[1:].strip("\n")  # an indent may place a table's header
+        blocks = read_text(paragraph).blocks if _MAY_HAVE_SHAPE.search(paragraph) else ()
+        is_shaped = any(block.kind in ("table", "struck") for block in blocks)
+        yield from blocks if is_shaped else [Block("paragraph", paragraph.strip())]
+
+
+def separated_rows(text: str) -> list[list[str]]:
+    lines = text.split("\n")
+    if hint := re.fullmatch(r'"?sep=(.)"?\W*', lines[0]):  # Excel's own first line
+        return list(_rows(lines[1:], hint[1]))
+    sample = list(islice(filter(str.strip, lines), _SAMPLE_LINES))
+    figures = [line for line in sample if "," in line and line[0] != '"']
+    has_heading = len(figures) < len(sample) or all(re.search(r",\d\d\b", line) for line in figures)
+    if figures and has_heading and all(map(_DECIMAL_COMMA.fullmatch, figures)):
+        return list(_rows(lines, ";"))  # one column of values such as 1,50
+    return list(_rows(lines, max(_SEPARATORS, key=lambda separator: _agreement(sample, separator))))
+
+
+def _agreement(sample: list[str], separator: str) -> int:
+    """How many lines the separator cuts into the same number of fields."""
+    widths = Counter(len(row) for row in _rows(sample, separator) if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
+    """A quotation mark that stands alone, or never closes, is text: it does not swallow the rows after it."""
+    number = width = 0
+    while number < len(lines):
+        row, used = lines[number].split(separator), 1
+        is_ditto = '"' in row and (len(row) == width or not width)
+        if '"' in lines[number] and not is_ditto:
+            ahead = (lines[n] + "\n" for n in range(number, min(len(lines), number + _MOST_LINES_IN_FIELD)))
+            reader = csv.reader(ahead, delimiter=separator, strict=True, skipinitialspace=True)
+            try:
+                row, used = next(reader), reader.line_num
+            except csv.Error:
+                row = [field.strip('"') if field.count('"') == 2 else field for field in row]
+        number, width = number + used, max(width, len(row))
+        yield row
+
+
+def read_mail(content: bytes) -> tuple[Document, list[Block]]:
+    """The message itself. Its attachments are named, and are sources of their own."""
+    from w3lib.encoding import html_to_unicode
+
+    from swissknife.documents.html import read_html
+
+    mail = message_from_bytes(content, policy=policy.default)
+    fields = {name: clean(str(mail[name])) for name in ("Subject", "From", "To", "Cc", "Date") if mail[name]}
+    blocks = [Block("paragraph", "\n".join(f"{name}: {value}" for name, value in fields.items()))]
+    if body := mail.get_body(("html", "plain")):
+        payload, charset = body.get_payload(decode=True), body.get_content_charset()
+        if isinstance(payload, bytes) and body.get_content_subtype() == "html":
+            with suppress(SourceError):  # a message may be empty
+                blocks += read_html(payload, charset=charset).blocks
+        elif isinstance(payload, bytes):
+            blocks += text_blocks(
+                html_to_unicode(f"text/plain; charset={charset}", payload)[1].replace("\r", "")
+            )
+    if names := [clean(name) for part in mail.walk() if (name := part.get_filename())]:
+        blocks.append(Block("notice", f"Attached: {', '.join(names)}"))
+    sent = getattr(mail["Date"], "datetime", None)
+    return Document(
+        0, [], fields.get("Subject", ""), fields.get("From", ""), str(sent.date()) if sent else ""
+    ), blocks
