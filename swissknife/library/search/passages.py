@@ -54,7 +54,7 @@ def cut(page: str, is_markdown: bool, beside: str = "") -> list[Excerpt]:
     lines = page.splitlines() if is_markdown else _rejoin_cells(page)
     text = "\n".join(lines)
     tables = _tables(lines)
-    whole = [t for t in tables if t.end - t.top < _FULL_PART or not (t.header and t.header in beside)]
+    whole = [t for t in tables if t.end - t.top < _FULL_PART or not _goes_on(t, beside)]
     excerpts = []
     start = 0
     while start < len(text):
@@ -130,6 +130,11 @@ def _tables(lines: list[str]) -> list[_Table]:
             tables.append(_Table(top, starts[at + len(names)], 0, header))
         tables[-1].end = starts[at + 1]
     return tables
+
+
+def _goes_on(table: _Table, beside: str) -> bool:
+    """Each piece of a long table repeats its title and its columns' names."""
+    return bool(table.header) and "\n\n".join(table.header.split("\n\n")[-2:]) in beside
 
 
 def _starts_table(between: list[str], row: str) -> bool:

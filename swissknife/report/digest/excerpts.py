@@ -36,14 +36,14 @@ def excerpts(blocks: list[Block], wanted: set[str], numbers: set[str], *, any_li
         is_announced = any(_score(line, wanted) >= max(enough, least) for line in lead)
         if block.table:
             if score >= least or is_announced:
-                own = [Block("paragraph", text) for text in (block.table.title, block.table.unit) if text]
-                above = _quotation((lead + own)[-_MOST_LINES_ABOVE:], wanted, bold)
+                texts = [*(line.text for line in lead), block.table.title, block.table.unit]
+                above = _quotation([*filter(None, dict.fromkeys(texts))][-_MOST_LINES_ABOVE:], wanted, bold)
                 yield f"{above}\n\n{_grid(block.table, wanted, numbers)}".lstrip()
         elif following and _leads_in(block, any_line and not following.table):
             lead = [*lead, block][-_MOST_LINES_ABOVE:]
             continue
         elif (is_announced or score >= enough) and (any_line or _is_prose(block.text)):
-            yield _quotation([*lead, block] if is_announced else [block], wanted, bold)
+            yield _quotation([*(line.text for line in lead if is_announced), block.text], wanted, bold)
         lead = []
 
 
@@ -73,11 +73,11 @@ def _sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in split_sentences(text)]
 
 
-def _quotation(blocks: list[Block], wanted: set[str], bold: int) -> str:
-    """The first sentence of each block to share `bold` words with the question is bold."""
+def _quotation(paragraphs: list[str], wanted: set[str], bold: int) -> str:
+    """The first sentence of each paragraph to share `bold` words with the question is bold."""
     lines = []
-    for block in blocks:
-        text = " ".join(block.text.split())
+    for paragraph in paragraphs:
+        text = " ".join(paragraph.split())
         best = next((sentence for sentence in _sentences(text) if shared(sentence, wanted) >= bold), "")
         before, _, after = text.partition(best) if best else (text, "", "")
         parts = [escape(before.strip()), best and f"**{escape(best)}**", escape(after.strip())]

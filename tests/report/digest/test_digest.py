@@ -71,7 +71,5 @@ def test_a_long_sheet_gives_its_matching_row_under_its_name(tmp_path):
     library = Library()
     library.add(tmp_path / "budget.xlsx")
     text = digest("How many units of Widget 280 in FY2024?", library)
-    assert re.search(
-        r"FY2024 \\?\(continued\\?\)\s+\| Item \| Units \|\s+\S+\s+\| \**Widget 280\** \| \**20520", text
-    )
+    assert re.search(r"> FY2024\s+\| Item \| Units \|\s+\S+\s+\| \**Widget 280\** \| \**20520", text)
     assert len(text) < 3000
