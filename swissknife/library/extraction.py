@@ -4,12 +4,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
 from swissknife.documents.document import MAX_PAGES, Document, RoughPage
 from swissknife.documents.pageless import read_pageless
-from swissknife.documents.pdf import metadata, ocr, opening
+from swissknife.documents.pdf import captions, metadata, ocr, opening
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import workers
@@ -117,6 +118,9 @@ class Extraction:
             for done, (index, scanned) in enumerate(zip(waiting, read, strict=True), 1):
                 _merge(pages[index], scanned)
                 announce(done)
+        for before, page in pairwise(pages):  # scans are read apart, though a table may run over them
+            if page.scanned and page.faithful and before.faithful:
+                page.faithful = captions.continued(before.faithful, page.faithful)
 
     def _scan(self, entry: Entry, index: int) -> RoughPage:
         name = entry.original.name
@@ -137,4 +141,4 @@ class Extraction:
 def _merge(page: RoughPage, scanned: RoughPage) -> None:
     page.scanned = scanned.text
     page.text = "\n\n".join(filter(None, [page.text, scanned.text]))
-    page.unread = scanned.unread
+    page.unread, page.faithful = scanned.unread, scanned.faithful

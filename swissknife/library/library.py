@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from swissknife.documents.pdf import layout
+from swissknife.documents.pdf import regions
 from swissknife.errors import SourceError, UsageError
 from swissknife.events import Event, Listener, ignore
 from swissknife.library import inputs, saved, workers
@@ -142,7 +142,7 @@ class Library:
     def prepare_to_read(self) -> None:
         """Has the workers load the layout model in the background, if any source will need it."""
         if any(source.kind == "pdf" for source in self.sources):
-            workers.warm_up(layout.load_model)
+            workers.warm_up(regions.load_model)
 
     def run_on_pdf(self, source: Source, function: Callable[..., T], *args: Any) -> T:
         """Call the module-level `function(document, *args)` in a worker, on a fresh PyMuPDF document."""

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from swissknife.documents.characters import clean
+from swissknife.text.page import Block
+
 if TYPE_CHECKING:
     import pymupdf
 
 _LABEL_REACH = 200  # points between a field and the words that name it
 
 
-def entries(page: pymupdf.Page) -> str:
-    """A line for each filled field and each comment. In the page's own text, values lose their labels."""
-    lines = []
+def entries(page: pymupdf.Page) -> list[Block]:
+    """A block for each filled field and each comment. In the page's own text, values lose their labels."""
+    lines, comments = [], []
     if page.first_widget:
         fields = [field for field in page.widgets() if field.field_type_string not in ("Button", "Signature")]
         printed = [
@@ -23,8 +26,10 @@ def entries(page: pymupdf.Page) -> str:
         lines += [f"{_label(field, printed)}: {value}" for field in fields if (value := _value(field))]
     if page.first_annot:
         notes = (note.info["content"] for note in page.annots() if note.type[1] != "FreeText")
-        lines += [f"Comment: {' '.join(note.split())}" for note in notes if note.strip()]
-    return "\n".join(lines)
+        comments = [
+            Block("paragraph", clean(" ".join(n.split())), aside="Comment") for n in notes if n.strip()
+        ]
+    return [Block("paragraph", clean(line)) for line in lines] + comments
 
 
 def _centre(word: Any) -> tuple[float, float]:

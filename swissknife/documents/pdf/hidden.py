@@ -126,7 +126,8 @@ def find_hidden(
     cores = [core(glyph.box, glyph.span["size"]) for glyph in glyphs]
     tested = {position for position, _ in overlaps(cores, areas) if not glyphs[position].letter.isspace()}
     covers = _covers(page, log)
-    covered, behind_scan = set(), set()
+    covered: set[int] = set()
+    behind_scan: set[int] = set()
     for position, cover in overlaps(cores, [box for _, box in covers]):
         order, box = covers[cover]
         if (

@@ -1,106 +1,112 @@
-"""One PDF page as Markdown, in reading order, with its tables, and with nothing lost."""
+"""One PDF page as blocks in reading order, with its tables, and with nothing lost."""
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from functools import cache
-from itertools import groupby
+from collections import defaultdict
+from dataclasses import replace
+from statistics import median
 from typing import TYPE_CHECKING
 
-from swissknife.documents.characters import clean
+from swissknife.documents.boxes import Box, union
 from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
-from swissknife.text.markup import read_markdown
-from swissknife.text.page import Page
+from swissknife.documents.pdf.captions import continued, table_at_edge, with_captions
+from swissknife.documents.pdf.glyphs import read_layer
+from swissknife.documents.pdf.lines import Line, reads_backwards, rows_of
+from swissknife.documents.pdf.paint import drawn_rules, turned
+from swissknife.documents.pdf.reading_order import lay_out, paragraphs, side_by_side
+from swissknife.documents.pdf.regions import Region, find_regions, in_reading_order
+from swissknife.documents.pdf.removal import remove_hidden_text
+from swissknife.documents.pdf.sharing import share_out
+from swissknife.text.page import Block, Page
 
 if TYPE_CHECKING:
     import pymupdf
 
-_MARKUP = re.compile(r"</?(?:u|mark|sup|sub)>|[*_`~]")
-_NOISE = re.compile(r"</?(?:u|mark)>|<!-- (?:Start|End) of picture text -->")
-_WORD = re.compile(r"[^\W_]+")
-_DISTINCTIVE = 8  # letters: a shorter line can turn up inside other words by chance
+_MOST_PAGES_BACK = 40
 
 
 def faithful_page(document: pymupdf.Document, index: int, rough: RoughPage) -> Page:
-    """The page laid out, followed by what OCR read on it."""
-    laid_out = page_markdown(document, index) if rough.text != rough.scanned else ""
-    return read_markdown(f"{laid_out}\n\n{scan_markdown(rough.scanned)}")
+    """A page that went to OCR has its faithful page already, unless OCR failed."""
+    return rough.faithful or with_scan(document, index, [], trusted=bool(rough.text) or not rough.needs_ocr)
 
 
-def page_markdown(document: pymupdf.Document, index: int) -> str:
-    import pymupdf
-    from pymupdf4llm.helpers.document_layout import parse_document  # type: ignore[import-untyped]
-
-    page = document[index]
-    plain = clean(page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP))
-    typed = clean(forms.entries(page)).replace("\n", "\n\n")
-    page.set_rotation(_upright_rotation(page))
-    parsed = parse_document(document, pages=[index], use_ocr=False, force_text=True)
-    found = [box.table for box in parsed.pages[0].boxes if box.table and box.table["cells"]]
-    runs = tables.phrases(document[index]) if found else []
-    for table in found:
-        table["markdown"] = tables.to_markdown(tables.fill(table["cells"], runs))
-    markdown = clean(_NOISE.sub("", str(parsed.to_markdown()))).replace("<br>", "\n")
-    markdown = re.sub(r"\n{3,}", "\n\n", "\n".join(line.rstrip() for line in markdown.split("\n")))
-    return "\n\n".join(filter(None, [with_lost_text(markdown, plain), typed]))
-
-
-@cache
-def load_model() -> None:
-    """Lays out a line of text, so that the first real page need not wait for the model."""
-    import pymupdf
-
-    with pymupdf.open() as document:
-        document.new_page().insert_text((72, 72), "Ready")
-        page_markdown(document, 0)
+def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trusted: bool) -> Page:
+    """The page's text layer, if that can be `trusted`, and what OCR read, each block at its height."""
+    blocks = _blocks(document[index]) if trusted else []
+    position = 0
+    for block in scanned:
+        while (
+            position < len(blocks) and (box := blocks[position].box) and block.box and box[1] < block.box[1]
+        ):
+            position += 1
+        blocks.insert(position, block)
+        position += 1
+    page = Page(tuple(with_captions(blocks) + forms.entries(document[index])))
+    rest = table_at_edge(page, last=False)
+    if (
+        index
+        and rest
+        and rest.table
+        and not (rest.table.header_rows and (rest.table.unit or rest.table.title))
+    ):
+        return continued(_where_table_starts(document, index - 1), page)
+    return page
 
 
-def _upright_rotation(page: pymupdf.Page) -> int:
-    """The turn at which most of the text reads left to right, whatever turn the file asks for."""
-    import pymupdf
-
-    turns: Counter[int] = Counter({page.rotation: 0})
-    for block in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
-        for line in block["lines"]:
-            x, y = line["dir"]
-            turn = (0 if x > 0 else 180) if abs(x) >= abs(y) else (270 if y > 0 else 90)
-            turns[turn] += sum(len(span["text"]) for span in line["spans"])
-    return turns.most_common(1)[0][0]
-
-
-def with_lost_text(markdown: str, plain: str) -> str:
-    """Layout drops slanted text, stamps and more. Add those lines, or give up on it if they are many."""
-    kept = Counter(_words(markdown))
-    letters = "".join(_words(markdown))
-    missing = Counter(_words(plain)) - kept
-    lost = []
-    for line in plain.split("\n"):
-        words = _words(line)
-        joined = "".join(words)
-        if len(joined) < _DISTINCTIVE:
-            gone = any(word not in kept for word in words) and (joined.isdigit() or joined not in letters)
-        else:
-            gone = any(word in missing for word in words) and joined not in letters
-        if gone:
-            lost.append(line.strip())
-    if not letters or sum(map(len, lost)) > len(plain) / 2:
-        return plain
-    return "\n\n".join([markdown, "[Also on this page]", "\n".join(lost)]) if lost else markdown
+def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
+    """Looks back without the layout model, over pages that are all one table, to the page with its top."""
+    for earlier in range(index, max(-1, index - _MOST_PAGES_BACK), -1):
+        page = Page(tuple(with_captions(_blocks(document[earlier], use_model=False))))
+        last = table_at_edge(page, last=True)
+        if not (last and last.table):
+            return Page()
+        if last is not table_at_edge(page, last=False) or (
+            last.table.header_rows and (last.table.unit or last.table.title)
+        ):
+            break
+    return Page(tuple(with_captions(_blocks(document[earlier]))))
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(_MARKUP.sub("", text))
+def _blocks(page: pymupdf.Page, use_model: bool = True) -> list[Block]:
+    remove_hidden_text(page)
+    layer = read_layer(page)
+    by_turn = defaultdict(list)
+    for phrase in layer.phrases:
+        by_turn[phrase.turn].append(phrase)
+    lines = by_turn.pop(layer.turn, [])
+    usual = median(line.size for line in lines for _ in range(1 + len(line.text) // 10)) if lines else 0
+    if side_by_side(lines):
+        with turned(page, layer.turn):
+            rules, sheet = drawn_rules(page), Box(*page.rect)
+        regions = find_regions(page, layer.turn) if use_model else []
+        blocks = _by_region(lines, regions, sheet, rules, usual) if regions else lay_out(lines, rules, usual)
+    else:
+        blocks = paragraphs(rows_of(lines), usual)
+    blocks += [block for sideways in by_turn.values() for block in paragraphs(rows_of(sideways), 0)]
+    return blocks + [Block("notice", notice) for notice in layer.notices]
 
 
-def scan_markdown(text: str) -> str:
-    """OCR's text, in which runs of lines with equally many cells become tables."""
-    blocks = []
-    for tabs, group in groupby(text.split("\n"), lambda line: line.count("\t")):
-        lines = list(group)
-        if tabs and len(lines) > 1:
-            blocks.append(tables.to_markdown([line.split("\t") for line in lines]))
-        else:
-            blocks.append("\n".join(lines).strip())
-    return "\n\n".join(filter(None, blocks))
+def _by_region(
+    lines: list[Line], regions: list[Region], sheet: Box, rules: list[Box], usual: float
+) -> list[Block]:
+    held = share_out(lines, regions)
+    backwards = reads_backwards("".join(line.text for line in lines))
+    blocks: list[Block] = []
+    for region in in_reading_order(list(held), sheet, backwards):
+        inside = held[region]
+        if region.kind == "picture":
+            blocks += _figure(inside)
+            continue
+        found = tables.from_grid(inside, list(region.xs), list(region.ys), rules) if region.xs else []
+        found = found or lay_out(inside, rules, usual)
+        if region.kind in ("title", "section-header"):
+            found = [replace(b, kind="heading", level=2) if b.kind == "paragraph" else b for b in found]
+        blocks += found
+    return blocks
+
+
+def _figure(labels: list[Line]) -> list[Block]:
+    """A figure's labels, a line for each row of them, kept apart from the prose around it."""
+    text = "\n".join(" · ".join(filter(None, (label.text for label in row))) for row in rows_of(labels))
+    return [Block("paragraph", text, box=union(label.place for label in labels)), *tables.struck_out(labels)]

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from swissknife.documents.characters import clean
 from swissknife.documents.document import MAX_PAGE_INCHES, MAX_PAGES, Document, RoughPage
-from swissknife.documents.pdf import forms, metadata, scans
+from swissknife.documents.pdf import metadata
+from swissknife.documents.pdf.rough import rough_page
 from swissknife.errors import SourceError
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def read_pages(document: pymupdf.Document, name: str, indexes: range) -> list[Ro
     return pages
 
 
-def _read_page(page: pymupdf.RoughPage, name: str) -> RoughPage:
+def _read_page(page: pymupdf.Page, name: str) -> RoughPage:
     import pymupdf
 
     if max(page.rect.width, page.rect.height) > MAX_PAGE_INCHES * 72:
@@ -97,19 +98,11 @@ def _read_page(page: pymupdf.RoughPage, name: str) -> RoughPage:
             f"{name} has a page over {MAX_PAGE_INCHES} inches long. Export it at a smaller size."
         )
     pymupdf.TOOLS.reset_mupdf_warnings()
-    # Without the default flags, a glyph of unknown meaning is U+FFFD and not a plausible wrong letter.
-    raw = page.get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP)
-    broken = bool(pymupdf.TOOLS.mupdf_warnings())
-    garbled = scans.is_garbled(raw)
-    text = "" if garbled else clean(raw)
-    needs_ocr = garbled or scans.needs_ocr(page, text)
-    return RoughPage(
-        text="\n".join(filter(None, [text, clean(forms.entries(page))])),
-        label=metadata.page_label(page),
-        links=[link["uri"] for link in page.get_links() if link.get("uri")],
-        needs_ocr=needs_ocr,
-        unread=broken and not text and not needs_ocr,
-    )
+    rough = rough_page(page)
+    rough.unread = not rough.text and not rough.needs_ocr and bool(pymupdf.TOOLS.mupdf_warnings())
+    rough.label = metadata.page_label(page)
+    rough.links = [link["uri"] for link in page.get_links() if link.get("uri")]
+    return rough
 
 
 def single_page(document: pymupdf.Document, index: int) -> bytes:
@@ -122,4 +115,5 @@ def single_page(document: pymupdf.Document, index: int) -> bytes:
 
 
 def load_library() -> None:
+    import numpy  # noqa: F401
     import pymupdf  # noqa: F401

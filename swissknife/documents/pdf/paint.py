@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from swissknife.documents.boxes import Box
+
 if TYPE_CHECKING:
     import pymupdf
 
@@ -32,15 +34,45 @@ class Paint:
                 self.shapes.append(block)
             for line in block.get("lines", ()):
                 self.lines.append(line)
+                turn = turn_of(line)
                 for span in line["spans"]:
                     if letters:
                         span["text"] = "".join(letter["c"] for letter in span["chars"])
-                    if not span["text"].isspace():
-                        span["number"] = block["number"]
+                    if span["text"].strip():
+                        span["number"], span["turn"] = block["number"], turn
                         self.spans.append(span)
         cores = [core(span["bbox"], span["size"]) for span in self.spans] if self.shapes else []
         shapes = [shape["bbox"] for shape in self.shapes]
         self.crossings = [(self.spans[one], self.shapes[other]) for one, other in overlaps(cores, shapes)]
+
+
+def turn_of(line: Raw) -> int:
+    """The rotation of the page at which a line reads across."""
+    x, y = line["dir"]
+    return (0 if x > 0 else 180) if abs(x) > abs(y) - 0.01 else (270 if y > 0 else 90)
+
+
+def upright(box: Box, turn: int, sheet: Box) -> Box:
+    """Where a box is once its page is turned."""
+    for _ in range(turn // 90):
+        box, sheet = Box(sheet.y1 - box.y1, box.x0, sheet.y1 - box.y0, box.x1), Box(0, 0, sheet.y1, sheet.x1)
+    return box
+
+
+def drawn_rules(page: pymupdf.Page) -> list[Box]:
+    """The level and upright lines of the page as it is turned, with the sides of its outlined boxes."""
+    rules = []
+    for path in page.get_cdrawings():
+        for kind, *where in path["items"]:
+            if kind in ("l", "re"):
+                box = Box.around(where if kind == "l" else (where[0][:2], where[0][2:]))
+                if min(box.width, box.height) < 2.5:
+                    rules.append(box)
+                elif kind == "re" and "s" in path["type"]:
+                    rules += [box._replace(x1=box.x0), box._replace(x0=box.x1)]
+                    rules += [box._replace(y1=box.y0), box._replace(y0=box.y1)]
+    sheet = Box(*page.rect * page.derotation_matrix)
+    return [upright(rule, page.rotation, sheet) for rule in rules if max(rule.width, rule.height) > 2.5]
 
 
 def core(box: Sequence[float], size: float) -> tuple[float, float, float, float]:

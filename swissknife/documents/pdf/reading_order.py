@@ -1,89 +1,151 @@
-"""Putting lines whose places are known into reading order: columns one after the other, tables by row."""
+"""Blocks from phrases whose places are known: columns one after the other, then tables and paragraphs."""
 
+import re
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 from statistics import median
-from typing import NamedTuple
 
-CURRENCY_SIGNS = {"$", "€", "£", "¥"}
+from swissknife.documents.boxes import Box, union
+from swissknife.documents.pdf import tables
+from swissknife.documents.pdf.lines import NUMERIC, Line, joined, reads_backwards, rows_of, unwrapped
+from swissknife.text.page import Block, Kind
+
 _PROSE = 25  # characters in the typical line of a column of text
+_BULLET = re.compile(r"[•◦▪■●○‣·\ue000-\uf8ff\ufffd] ?|[-–*] ")
+_LABEL = re.compile(rf"(?:{_BULLET.pattern}|\(?(?:\d\d?|[a-z]|[ivx]+)[.)] |[⁽⁾⁰¹²³⁴-⁹ᵃ-ᵈ]+ )")
+_SENTENCE_END = re.compile(r"[.!?:;。؟][”\"')⁰¹²³⁴-⁹]*$")
 
 
-class Line(NamedTuple):
-    x0: float
-    y0: float
-    x1: float
-    y1: float
-    text: str
+def lay_out(lines: list[Line], rules: list[Box], usual_size: float = 0) -> list[Block]:
+    """By places alone. `rules` are the page's drawn lines, and `usual_size` is that of its ordinary type."""
+    blocks: list[Block] = []
+    for column in _columns(lines):
+        for is_table, rows in _stretches(rows_of(column)):
+            found = tables.from_rows(rows, rules) if is_table else []
+            blocks += found or paragraphs(rows, usual_size)
+    return blocks
 
 
-def arrange(lines: list[Line]) -> str:
-    """The lines as text. Cells that stand side by side are separated by tabs."""
-    if not lines:
-        return ""
+def side_by_side(lines: list[Line]) -> bool:
+    """Whether there may be columns, a table or a chart: anything but lines that follow one another."""
+    return _gutter(lines) is not None or sum(map(_has_cells, rows_of(lines))) > 1
+
+
+def _columns(lines: list[Line]) -> list[list[Line]]:
     gutter = _gutter(lines)
     if gutter is None:
-        return _by_row(lines)
-    blocks = []
-    for crosses, rows in groupby(rows_of(lines), lambda row: any(a.x0 < gutter < a.x1 for a in row)):
+        return [lines] if lines else []
+    columns = []
+    for crosses, rows in groupby(rows_of(lines), lambda row: any(a.box.x0 < gutter < a.box.x1 for a in row)):
         band = [line for row in rows for line in row]
-        left = [line for line in band if line.x1 <= gutter]
-        right = [line for line in band if line.x1 > gutter]
-        if not crosses and _is_prose(left) and _is_prose(right):
-            blocks += [arrange(left), arrange(right)]
+        sides = [[line for line in band if (line.box.x1 > gutter) == right] for right in (False, True)]
+        if crosses or not all(map(_is_prose, sides)):
+            columns.append(band)
         else:
-            blocks.append(_by_row(band))
-    return "\n\n".join(blocks)
-
-
-def _by_row(lines: list[Line]) -> str:
-    """Every row of a table gets as many tabs, so that an empty cell does not shift its neighbours."""
-    rows = [_with_signs_attached(row) for row in rows_of(lines)]
-    several = [len(row) > 1 for row in rows]
-    # A line or two between rows of cells is a heading within the table.
-    inside = [any(several[max(0, n - 2) : n + 1]) and any(several[n : n + 3]) for n in range(len(rows))]
-    texts = []
-    for _, group in groupby(zip(inside, rows, strict=True), lambda pair: pair[0]):
-        run = [row for _, row in group]
-        columns = max(run, key=len)
-        for row in run:
-            cells: list[list[str]] = [[] for _ in columns]
-            for position, line in enumerate(row):
-                gaps = [min(abs(line.x0 - column.x0), abs(line.x1 - column.x1)) for column in columns]
-                cells[position if len(row) == len(columns) else gaps.index(min(gaps))].append(line.text)
-            texts.append("\t".join(" ".join(cell) for cell in cells))
-    return "\n".join(texts)
-
-
-def _with_signs_attached(row: list[Line]) -> list[Line]:
-    joined: list[Line] = []
-    for line in row:
-        sign = f"{joined.pop().text} " if joined and joined[-1].text in CURRENCY_SIGNS else ""
-        joined.append(line._replace(text=sign + line.text))
-    return joined
-
-
-def rows_of(lines: list[Line]) -> list[list[Line]]:
-    rows: list[list[Line]] = []
-    for line in sorted(lines, key=lambda line: line.y0 + line.y1):
-        first = rows[-1][0] if rows else None
-        if first and line.y0 + line.y1 - first.y0 - first.y1 < min(line.y1 - line.y0, first.y1 - first.y0):
-            rows[-1].append(line)
-        else:
-            rows.append([line])
-    return [sorted(row) for row in rows]
+            first, second = sides[::-1] if reads_backwards("".join(line.text for line in band)) else sides
+            columns += _columns(first) + _columns(second)
+    return columns
 
 
 def _is_prose(lines: list[Line]) -> bool:
-    return len(lines) >= 3 and median(len(line.text) for line in lines) >= _PROSE
+    return len(lines) >= 3 and median(map(_length, lines)) >= _PROSE
+
+
+def _length(line: Line) -> float:
+    """In Latin characters, of which a Chinese one is worth two."""
+    return 2 * line.box.width / line.size
 
 
 def _gutter(lines: list[Line]) -> float | None:
     """The vertical that has the most prose on both of its sides."""
-    prose = [line for line in lines if len(line.text) >= _PROSE]
+    prose = [line.box for line in lines if _length(line) >= _PROSE]
 
     def beside(x: float) -> list[int]:
-        return sorted([sum(line.x1 <= x for line in prose), sum(line.x0 >= x for line in prose)])
+        return sorted([sum(box.x1 <= x for box in prose), sum(box.x0 >= x for box in prose)])
 
-    edges = sorted({x for line in prose for x in (line.x0, line.x1)})
+    edges = sorted({round(x) for box in prose for x in (box.x0, box.x1)})
     best = max(((a + b) / 2 for a, b in pairwise(edges)), key=beside, default=None)
     return best if best is not None and beside(best)[0] >= 3 else None
+
+
+def _has_cells(row: list[Line]) -> bool:
+    cells = row[1:] if _LABEL.fullmatch(f"{row[0].text} ") or _BULLET.fullmatch(row[0].text) else row
+    return any(right.box.x0 - left.box.x1 > left.size for left, right in pairwise(cells))
+
+
+def _stretches(rows: list[list[Line]]) -> Iterator[tuple[bool, list[list[Line]]]]:
+    """Runs of rows, and whether each is a table. A short line or two between rows of cells is within it."""
+    inside = [_has_cells(row) for row in rows]
+    for above, below in pairwise([n for n, cells in enumerate(inside) if cells]):
+        room = max(rows[above][-1].box.x0, rows[below][-1].box.x0)
+        if below - above <= 4 and all(row[-1].box.x1 < room for row in rows[above + 1 : below]):
+            inside[above:below] = [True] * (below - above)
+    for n in reversed(range(len(rows) - 1)):
+        inside[n] = inside[n] or (inside[n + 1] and tables.stands_over(rows[n], rows[n + 1 : n + 6]))
+    for is_table, group in groupby(zip(inside, rows, strict=True), lambda pair: pair[0]):
+        run = [row for _, row in group]
+        full = [row for row in run if _has_cells(row)]
+        figures = sum(any(NUMERIC.fullmatch(cell.text) for cell in row[1:]) for row in full)
+        aligned = (
+            len(full) > 2 and len({len(row) for row in full}) <= 2 and not _is_prose([row[0] for row in full])
+        )
+        yield is_table and len(full) > 1 and (2 * figures >= len(full) or aligned), run
+
+
+def paragraphs(rows: list[list[Line]], usual_size: float) -> list[Block]:
+    """Each line goes on from the one above it in the same type, so a title beside the text stays apart."""
+    found: list[list[Line]] = []
+    for line in (line for row in rows for line in _whole_lines(row)):
+        above = next((p for p in reversed(found[-4:]) if p[-1].box.gap_x(line.box) < 0), None)
+        if above and _goes_on(above, line):
+            above.append(line)
+        else:
+            found.append([line])
+    return [block for lines in found for block in _paragraph(lines, usual_size) + tables.struck_out(lines)]
+
+
+def _whole_lines(row: list[Line]) -> Iterator[Line]:
+    start = 0
+    for end, (left, right) in enumerate(pairwise(row), 1):
+        gap = (right.box.x0 - left.box.x1) / left.size
+        alike = left.bold == right.bold and abs(left.size - right.size) < 0.1 * left.size
+        runs_on = alike and re.match("[a-z.,;)]", right.text)  # past words that were blacked out
+        if gap > (6 if end == 1 and len(left.text) < 6 else 3 if alike else 0.8) and not runs_on:
+            yield joined(row[start:end])
+            start = end
+    yield joined(row[start:])
+
+
+def _goes_on(paragraph: list[Line], line: Line) -> bool:
+    last = paragraph[-1]
+    gap = (line.box.y0 - last.box.y1) / last.size
+    if not 0.8 < line.size / last.size < 1.25 or _BULLET.match(line.text):
+        return False
+    ended = _SENTENCE_END.search(last.text)
+    if not ended and line.text[:1].islower() and not _LABEL.match(line.text):
+        return gap < 1.8
+    if len(paragraph) > 1 and gap > (last.box.y0 - paragraph[-2].box.y1) / last.size + 0.35:
+        return False
+    widest = max(other.box.width for other in (*paragraph, line))
+    stops_short = last.box.width < 0.75 * widest and abs(last.box.x - line.box.x) > last.size
+    if line.bold != last.bold or stops_short or (ended and _LABEL.match(line.text)):
+        return False
+    indented = len(paragraph) > 1 and line.box.x0 > last.box.x0 + 0.7 * last.size
+    return gap < 0.8 and not indented if ended or _length(last) < 2 * _PROSE else gap < 1.8
+
+
+def _paragraph(lines: list[Line], usual_size: float) -> list[Block]:
+    text = unwrapped([line.text for line in lines])
+    kind: Kind = "paragraph"
+    large = lines[0].size > 1.15 * usual_size > 0
+    if bullet := _BULLET.match(text):
+        kind, text = "item", text[bullet.end() :]
+    elif (
+        (large or lines[0].bold)
+        and len(text) < 150
+        and not text.endswith(".")
+        and any(map(str.isalpha, text))
+    ):
+        kind = "heading"
+    level = 2 if kind == "heading" and not large else 1
+    return [Block(kind, text, level=level, box=union(line.place for line in lines))] if text else []

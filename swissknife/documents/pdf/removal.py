@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from swissknife.documents.boxes import Box, union
 from swissknife.documents.pdf.hidden import Glyph, find_hidden, read_glyphs, suspects
-from swissknife.documents.pdf.paint import Paint, overlaps, turned
+from swissknife.documents.pdf.paint import Paint, Raw, overlaps, turned
 
 if TYPE_CHECKING:
     import pymupdf
@@ -41,6 +41,13 @@ def remove_hidden(page: pymupdf.Page) -> None:
         _apply_redaction_marks(page)
         _remove_text(page, [_EVERYWHERE])
         _flatten_covered(page)
+
+
+def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
+    origins = {letter["origin"] for line in lines for span in line["spans"] for letter in span["chars"]}
+    with turned(page):
+        glyphs = read_glyphs(page)
+        _drop(page, glyphs, {position for position, glyph in enumerate(glyphs) if glyph.origin in origins})
 
 
 def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
@@ -139,7 +146,7 @@ def _flatten_covered(page: pymupdf.Page) -> None:
         far._replace(y0=sheet.y1 + 1),
     ]
     for area in [far] if areas == [sheet] else areas + margins:
-        page.add_redact_annot(area.grown(0.1), fill=False, cross_out=False)
+        page.add_redact_annot(area.grown(0.1), fill=(), cross_out=False)
     page.apply_redactions(
         mupdf.PDF_REDACT_IMAGE_PIXELS, mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_COVERED, mupdf.PDF_REDACT_TEXT_NONE
     )

@@ -3,26 +3,52 @@
 from __future__ import annotations
 
 import re
+from difflib import SequenceMatcher
+from itertools import groupby
 from typing import TYPE_CHECKING
+
+from swissknife.documents.boxes import Box
+from swissknife.documents.pdf import engine
+from swissknife.documents.pdf.furniture import text_of
+from swissknife.documents.pdf.paint import Paint, turn_of, turned
+from swissknife.documents.pdf.unmapped import UNKNOWN
 
 if TYPE_CHECKING:
     import pymupdf
 
-Box = tuple[float, float, float, float]
-
-_UNKNOWN = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]")
+_AMONG_FIGURES = re.compile(r"[\s\d.,:()$%…_—–•☐-]+")
+# Nine letters make up over half of any language in Latin script. Rarer accents and other scripts pass too.
+_USUAL_LETTERS = re.compile("[aeilnorstAEILNORST\u0100-\u1fff\u2e80-\ud7ff\ufb00-\uffef]+")
 _A_FEW_WORDS = 40  # characters: a page number, a scanner's watermark
 _A_STAMP = 300  # characters: a court's header, a confidentiality footer
 _A_LINE = 30  # strokes that a row of pixels crosses in a line of print
+_A_ROW = 9  # the same in a row of a small table
 _PREVIEW_PIXELS = 1000
 _INK = bytes(level < 170 for level in range(256))
-_SMALL_PICTURE = 200_000  # pixels
+_SMALL_PICTURE = 60_000  # pixels
 
 
-def is_garbled(text: str) -> bool:
-    """Whether the fonts give no meaning to most glyphs, as with some print drivers."""
-    unknown = len(_UNKNOWN.findall(text))
-    return unknown > 10 and unknown > sum(map(str.isalnum, text))
+def is_nonsense(page: pymupdf.Page, paint: Paint, text: str) -> bool:
+    """Whether the fonts give most glyphs no meaning or a wrong one, as with some print drivers."""
+    if (unknown := len(UNKNOWN.findall(text))) > 10 and unknown > sum(map(str.isalnum, text)):
+        return True
+    if _is_language(text[len(text) // 3 :][:400], 0) or _is_language(text, 30):
+        return False
+    # Codes and formulas are no language either, so see whether the longest lines look as they read.
+    lines = [line for line in paint.lines if line["spans"][0]["alpha"] and not _is_language(text_of(line), 1)]
+    likeness = []
+    with turned(page):
+        for line in sorted(lines, key=lambda line: -len(text_of(line)))[:3]:
+            seen = engine.read_line(page, Box(*line["bbox"]), turn_of(line))
+            likeness.append(
+                SequenceMatcher(None, "".join(seen.split()), "".join(text_of(line).split())).ratio()
+            )
+    return max(likeness, default=1) < 0.5
+
+
+def _is_language(text: str, fewest: int) -> bool:
+    letters = _AMONG_FIGURES.sub("", text)
+    return len(letters) < fewest or len(_USUAL_LETTERS.sub("", letters)) < 0.53 * len(letters)
 
 
 def needs_ocr(page: pymupdf.Page, text: str) -> bool:
@@ -44,7 +70,7 @@ def needs_ocr(page: pymupdf.Page, text: str) -> bool:
     return any(
         _is_print(page, _shown(page, box), sparse)
         for box in {image["bbox"] for image in page.get_image_info()}
-        if _share(page, box) > 0.1 and len(page.get_text(clip=box)) < _A_STAMP
+        if _share(page, box) > 0.04 and len(page.get_text(clip=box)) < _A_STAMP
     )
 
 
@@ -61,13 +87,20 @@ def _share(page: pymupdf.Page, box: Box) -> float:
 def _is_print(page: pymupdf.Page, area: pymupdf.Rect, sparse: bool) -> bool:
     """Whether a picture looks like lines of print. Beside real text it takes more, or charts would count."""
     rows = _strokes(page, area)
-    if sparse:
-        return sum(strokes >= _A_LINE / 2 for strokes in rows) > 5
-    return sum(strokes >= _A_LINE for strokes in rows) > max(10, len(rows) / 4)
+    if sparse and sum(strokes >= _A_LINE / 2 for strokes in rows) > 5:
+        return True
+    inked = sorted(filter(None, rows))
+    if sum(strokes >= _A_LINE for strokes in inked) > max(10, len(inked) / 4):
+        return True
+    # A table's rows are short, but they come evenly, with nothing but its rules between them.
+    ruled = inked[0] if inked and len(inked) > 0.7 * len(rows) else 0
+    bands = [len(list(run)) for busy, run in groupby(rows, lambda n: n >= ruled + _A_ROW) if busy]
+    lines = [height for height in bands if 4 <= height <= 24]
+    return len(lines) >= 3 and sum(lines) > 0.6 * sum(strokes > ruled + 1 for strokes in rows)
 
 
 def _strokes(page: pymupdf.Page, area: pymupdf.Rect) -> list[int]:
-    """For each row of pixels with ink in it, how many strokes it crosses. A dark area is not paper."""
+    """For each row of pixels, how many strokes it crosses. A dark area is not paper."""
     import pymupdf
 
     zoom = _PREVIEW_PIXELS / max(page.rect.width, page.rect.height)
@@ -75,5 +108,4 @@ def _strokes(page: pymupdf.Page, area: pymupdf.Rect) -> list[int]:
     ink = pixels.samples.translate(_INK)
     if ink.count(1) > 0.35 * len(ink):
         return []
-    rows = (ink.count(b"\0\1", start, start + pixels.w) for start in range(0, len(ink), pixels.w or 1))
-    return list(filter(None, rows))
+    return [ink.count(b"\0\1", start, start + pixels.w) for start in range(0, len(ink), pixels.w or 1)]

@@ -1,117 +1,203 @@
-"""Filling a table's grid with a page's words, and writing it as Markdown."""
-
-from __future__ import annotations
+"""Filling a table's grid with a page's phrases."""
 
 import re
 from bisect import bisect
-from collections.abc import Iterator, Sequence
-from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, chain, groupby, pairwise
+from statistics import median_high
 
-from swissknife.documents.pdf.reading_order import CURRENCY_SIGNS, Line, rows_of
+from swissknife.documents.boxes import Box, extent, union
+from swissknife.documents.pdf import headers
+from swissknife.documents.pdf.captions import NUMBERED, unit_in
+from swissknife.documents.pdf.headers import Cell, Grid, is_figure, text_of
+from swissknife.documents.pdf.lines import NUMERIC, Line, joined, reads_backwards, rows_of
+from swissknife.text.page import Block
+from swissknife.text.table import Table
 
-if TYPE_CHECKING:
-    import pymupdf
-
-_SPACE = 0.45  # of a line's height: a wider gap separates cells, not words
-_THOUSANDS_SPACE = 0.3
-_SPACED_THOUSANDS = re.compile(r"\W*\d{1,3} \d{3}([.,]\d+)?\W*")
-_NUMBER = re.compile(r"[^\w]*\d[\d\W]*")
-
-
-def to_markdown(rows: Sequence[Sequence[str]]) -> str:
-    width = max(map(len, rows), default=0)
-    if width < 2 or len(rows) < 2:  # a box or a form that was taken for a table
-        return "\n\n".join(" ".join(row) for row in rows)
-    cells = [[cell.replace("|", "\\|") for cell in row] + [""] * (width - len(row)) for row in rows]
-    return "\n".join(f"|{'|'.join(row)}|" for row in [cells[0], ["---"] * width, *cells[1:]])
+_CURRENCY_SIGNS = ("$", "€", "£", "¥", "US$")
+_CLOSING_SIGNS = ("%", ")", ")%", "%)")
+_LEADER = re.compile(r"(?:[.…] ?){4,}")
 
 
-def phrases(page: pymupdf.Page) -> list[list[Line]]:
-    """Runs of words that belong in one cell, even where the grid's guess at a column cuts through them."""
-    import pymupdf
-
-    found: list[list[Line]] = []
-    for block in page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]:
-        for line in block["lines"]:
-            last = None
-            for word in _words(line):
-                if last and _continues(last, word):
-                    found[-1].append(word)
-                else:
-                    found.append([word])
-                last = word
-    return found
+def struck_out(lines: Sequence[Line]) -> list[Block]:
+    crossed = [line for line in lines if line.struck]
+    text = " ".join(line.struck for line in crossed)
+    return [Block("struck", text, box=union(line.place for line in crossed))] if crossed else []
 
 
-def _words(line: dict[str, Any]) -> Iterator[Line]:
-    letters = [(letter, span["flags"] & 1) for span in line["spans"] for letter in span["chars"]]
-    for blank, group in groupby(letters, lambda item: item[0]["c"].isspace()):
-        if not blank:
-            word = list(group)
-            x0, y0, x1, y1 = zip(*(letter["bbox"] for letter, _ in word), strict=True)
-            # A footnote mark must not pass for one more digit.
-            text = "".join(
-                ("<sup>{}</sup>" if raised else "{}").format("".join(letter["c"] for letter, _ in run))
-                for raised, run in groupby(word, lambda item: item[1])
-            )
-            yield Line(min(x0), min(y0), max(x1), max(y1), text)
+def stands_over(row: list[Line], below: list[list[Line]]) -> bool:
+    """Whether a row is a heading of the figures just below it, such as "Years ended December 31"."""
+    figures = [cell for cells in below for cell in cells[1:]]
+    if not figures or NUMBERED.match(row[0].text) or below[0][0].box.y0 - row[0].box.y1 > 1.5 * row[0].size:
+        return False
+    left, right = min(cell.box.x0 for cell in figures) - 3 * row[0].size, extent(figures).x1 + 3 * row[0].size
+    over = row[1:] or row
+    return all(left < line.box.x0 and line.box.x1 < right for line in over) and not row[-1].text.endswith(".")
 
 
-def _continues(last: Line, word: Line) -> bool:
-    gap = abs(word.x0 - last.x1) / max(word.y1 - word.y0, 1)
-    if _NUMBER.fullmatch(last.text) and not any(map(str.isalpha, word.text)):
-        return gap < _THOUSANDS_SPACE and _SPACED_THOUSANDS.fullmatch(f"{last.text} {word.text}") is not None
-    return gap < _SPACE
-
-
-def fill(cells: list[list[Any]], runs: list[list[Line]]) -> list[list[str]]:
-    """The text of each cell, given each cell's box. Empty rows and columns are dropped."""
-    xs = [cell[0] for cell in cells[0]] + [cells[0][-1][2]]
-    ys = [row[0][1] for row in cells] + [cells[-1][0][3]]
-    grid: list[list[list[Line]]] = [[[] for _ in row] for row in cells]
-    for run in runs:
-        first = run[0]
-        row, column = bisect(ys, (first.y0 + first.y1) / 2) - 1, bisect(xs, (first.x0 + first.x1) / 2) - 1
-        if 0 <= row < len(grid) and 0 <= column < len(xs) - 1:
-            grid[row][column].append(first._replace(text=" ".join(word.text for word in run)))
-    rows = [
-        _attach_symbols([_join(cell) for cell in row]) for band in grid if any(band) for row in _unstack(band)
+def from_rows(rows: list[list[Line]], rules: list[Box]) -> list[Block]:
+    """With no grid given: the columns are where the full rows have print, and each line is a row."""
+    signed = [row for row in map(_with_signs, rows) if len(row) > 1]
+    usual = median_high(map(len, signed)) if signed else 0
+    figured = [row for row in signed if len(row) >= usual and any(is_figure(cell.text) for cell in row[1:])]
+    full = figured or [row for row in signed if len(row) >= usual]
+    boxes = [cell.box for row in full for cell in row]
+    boxes += [
+        c.box
+        for row in signed
+        for c in row
+        if all(c.box.gap_x(box) > c.size for box in boxes) and is_figure(c.text)
     ]
-    return [list(row) for row in zip(*_merge_columns(rows), strict=True)]
+    xs = _gaps(boxes)
+    ys = [(extent(above).y + extent(below).y) / 2 for above, below in pairwise(rows)]
+    return from_grid([line for row in rows for line in row], xs, ys, rules)
 
 
-def _merge_columns(rows: list[list[str]]) -> list[list[str]]:
-    """The columns. Two neighbours that are never both filled in a row are one that the grid cut in two."""
-    columns: list[list[str]] = []
-    for column in filter(any, zip(*rows, strict=True)):
-        if len(columns) > 1 and not any(map(all, zip(columns[-1], column, strict=True))):
-            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
-        else:
-            columns.append(list(column))
-    return columns
+def _gaps(boxes: list[Box]) -> list[float]:
+    """The middle of each upright strip between the boxes."""
+    boxes = sorted(boxes)
+    reaches = accumulate((box.x1 for box in boxes), max)
+    return [(reach + box.x0) / 2 for reach, box in zip(reaches, boxes[1:], strict=False) if box.x0 > reach]
 
 
-def _unstack(row: list[list[Line]]) -> list[list[list[Line]]]:
-    """Where the grid missed a line, every cell holds as many lines, and all but the first end in a number."""
+def _full_rules(table: Box, rules: list[Box]) -> set[float]:
+    """The heights at which a line runs from the first column to the last."""
+    level = [rule for rule in rules if rule.width > rule.height]
+    left, right = ({round(r.y) for r in level if r.x0 < x < r.x1} for x in (table.x0 + 4, table.x1 - 4))
+    return set(left & right)
+
+
+def _with_missed_edges(xs: list[float], rows: list[list[Line]]) -> list[float]:
+    """Where figures stand beside other cells within one column, row after row, it is two columns."""
+    shared = defaultdict(list)
+    for row in rows:
+        for column, group in groupby(row, lambda line: bisect(xs, line.box.x)):
+            if len(cells := list(group)) > 1 and is_figure(cells[-1].text):
+                share = cells[-1].text.startswith("(") and cells[-1].box.gap_x(cells[-2].box) < cells[-1].size
+                shared[column] += [cells] * (not share)  # as in "63 (18.5%)"
+    crowded = [runs for runs in shared.values() if len(runs) >= max(2, len(rows) / 4)]
+    return sorted(xs + [x for runs in crowded for x in _gaps([cell.box for run in runs for cell in run])])
+
+
+def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[Box]) -> list[Block]:
+    """The tables between these inner edges, or nothing if a box or a list was taken for one."""
+    rows = [_with_signs(row) for row in rows_of(lines)]
+    xs, ys = _with_missed_edges(xs, rows), sorted({*ys, *_full_rules(extent(lines), rules)})
+    grid: Grid = [[[] for _ in range(len(xs) + 1)] for _ in range(len(ys) + 1)]
+    for line in chain(*rows):
+        starts_first = xs and line.box.x0 + line.size < xs[0] and not NUMERIC.fullmatch(line.text)
+        grid[bisect(ys, line.box.y)][0 if starts_first else bisect(xs, line.box.x)].append(line)
+    grid = _merge_columns([row for band in grid if any(band) for row in _unstack(band)])
+    if len(grid) < 2 or len(grid[0]) < 2:
+        return []
+    first, last = (sum(reads_backwards(text_of(row[side])) for row in grid) for side in (0, -1))
+    if last > first and last > len(grid) / 2:  # the labels of an Arabic or Hebrew table are on its right
+        grid = [row[::-1] for row in grid]
+    blocks: list[Block] = []
+    for part in headers.stacked(grid):
+        blocks.append(_table(_merge_columns(part), rules, blocks[-1].table if blocks else None))
+    return blocks + struck_out(lines)
+
+
+def _with_signs(row: list[Line]) -> list[Line]:
+    """Accounts print a currency sign far to the left of its number, and a closing sign apart from it."""
+    cells: list[Line] = []
+    follows = row[-1].text in _CURRENCY_SIGNS  # as in "12 €"
+    for line in (line._replace(text=_LEADER.sub("", line.text).strip()) for line in row):
+        last = cells[-1] if cells else None
+        if last and last.text in _CURRENCY_SIGNS and not follows and is_figure(line.text):
+            cells[-1] = line._replace(text=f"{last.text} {line.text}")
+        elif (
+            last and NUMERIC.fullmatch(last.text) and line.text in _CLOSING_SIGNS + _CURRENCY_SIGNS * follows
+        ):
+            cells[-1] = joined([last, line])._replace(text=last.text + line.text)
+        elif line.text:
+            cells.append(line)
+    return cells
+
+
+def _unstack(row: list[Cell]) -> Grid:
+    """Where the grid missed a line, its cells hold several lines, and figures stand over one another."""
     cells = [rows_of(cell) for cell in row]
     filled = [cell for cell in cells if cell]
-    stacked = len(filled) > 2 and len({len(cell) for cell in filled}) == 1
-    if not stacked or not all(_NUMBER.fullmatch(cell[-1][-1].text) for cell in filled[1:]):
+    stacked = len(filled) > 1 and len({len(cell) for cell in filled}) == 1
+    if not stacked or not all(is_figure(cell[-1][-1].text) for cell in filled[1:]):
+        return [row]
+    if len(filled) == 2 and not is_figure(filled[1][0][-1].text):
         return [row]
     return [[cell[line] if cell else [] for cell in cells] for line in range(len(filled[0]))]
 
 
-def _join(cell: list[Line]) -> str:
-    text = " ".join(line.text for line in cell)
-    text = re.sub(r"(?<=[\u3000-\u9fff]) (?=[\u3000-\u9fff])", "", text)  # these scripts wrap without spaces
-    return re.sub(r"(?:\. ?){4,}", "", text).strip()
+def _merge_columns(grid: Grid) -> Grid:
+    """Drops empty columns. Two neighbours never both filled in a row are one that the grid cut in two."""
+    columns: Grid = []
+    for column in filter(any, zip(*grid, strict=True)):
+        if len(columns) > 1 and not any(map(all, zip(columns[-1], column, strict=True))):
+            columns[-1] = [left or right for left, right in zip(columns[-1], column, strict=True)]
+        else:
+            columns.append(list(column))
+    return [list(row) for row in zip(*columns, strict=True)]
 
 
-def _attach_symbols(row: list[str]) -> list[str]:
-    """Accounts print a currency sign far to the left of its number, often over the column before."""
-    for column in range(1, len(row) - 1):
-        before, _, symbol = row[column].rpartition(" ")
-        if symbol in CURRENCY_SIGNS and _NUMBER.fullmatch(row[column + 1]):
-            row[column], row[column + 1] = before, f"{symbol} {row[column + 1]}"
-    return row
+def _table(grid: Grid, rules: list[Box], above: Table | None) -> Block:
+    place = union(line.place for row in grid for cell in row for line in cell)
+    count = headers.count(grid)
+    titles = next((n for n, row in enumerate(grid[:count]) if any(row[1:])), 0)
+    captions, body = [text_of(row[0]) for row in grid[:titles]], grid[count:]
+    if len(body) > 1 and not any(body[0][1:]) and text_of(body[0][0]) == unit_in(text_of(body[0][0])):
+        captions.append(text_of(body.pop(0)[0]))
+    body = _with_merged_labels(_with_whole_labels(body), rules)
+    head, notes = headers.arrange(grid[titles:count], body, rules)
+    captions += notes
+    said = filter(None, map(unit_in, [*captions, *(text_of(row[0]) for row in head)]))
+    unit = next(said, above.unit if above and not captions else "")
+    rows = head + body
+    table = Table(
+        rows=tuple(tuple(map(text_of, row)) for row in rows),
+        header_rows=len(head),
+        title=" ".join(" ".join(captions).replace(unit, "").split()),
+        unit=unit,
+        boxes=tuple(tuple(union(a.place for a in cell) if cell else None for cell in row) for row in rows),
+    )
+    return Block("table", table=table, box=place)
+
+
+def _with_whole_labels(body: Grid) -> Grid:
+    """A long label wraps, and its first line must not pass for the heading of a section."""
+    rows: Grid = []
+    for row in body:
+        label, start = text_of(row[0]), text_of(rows[-1][0]) if rows else ""
+        runs_on = label[:1].islower() or re.search(r"(?:,|\b(?:and|or|of|to|in|for|from|by|the))$", start)
+        if (
+            start
+            and label
+            and runs_on
+            and not any(rows[-1][1:])
+            and not start.endswith(":")
+            and not start.islower()
+        ):
+            rows[-1] = [rows[-1][0] + row[0], *row[1:]]
+        else:
+            rows.append(list(row))
+    return rows
+
+
+def _with_merged_labels(body: Grid, rules: list[Box]) -> Grid:
+    """A label in the first column stands for all the rows that share its ruled box."""
+    labels = [line for row in body for line in row[0]]
+    if not labels or len(body[0]) < 3:
+        return body
+    x = median_high(line.box.x for line in labels)
+    edges = sorted(rule.y for rule in rules if rule.x0 < x < rule.x1 and rule.width > rule.height)
+    for _, group in groupby(body, lambda row: bisect(edges, extent([a for cell in row for a in cell]).y)):
+        rows = list(group)
+        named = [row[0] for row in rows if row[0]]
+        grouped = all(row[1] and not is_figure(text_of(row[1])) and any(row[2:]) for row in rows)
+        if grouped and (len(named) == 1 or rows[0][0]):
+            if all(text_of(cell)[:1].islower() for cell in named[1:]):  # one label, wrapped
+                named = [list(chain(*named))]
+            label = named[0]
+            for row in rows:
+                label = row[0] = label if len(named) == 1 else row[0] or label
+    return body

@@ -4,10 +4,8 @@ import pymupdf
 import pytest
 from PIL import Image, ImageDraw
 
-from swissknife.documents.pdf import images, metadata, tables
-from swissknife.documents.pdf.layout import page_markdown, scan_markdown, with_lost_text
+from swissknife.documents.pdf import images, metadata
 from swissknife.documents.pdf.opening import survey
-from swissknife.documents.pdf.reading_order import Line, arrange
 from swissknife.errors import SourceError
 from tests.library.samples import picture_of
 
@@ -82,45 +80,3 @@ def test_oversized_pages_and_pictures_are_refused(document, monkeypatch):
     monkeypatch.setattr(images, "MAX_MEGAPIXELS", 0.1)
     with pytest.raises(SourceError, match="megapixels"):
         images.image_to_pdf("a.png", picture_of("Large"))
-
-
-def test_a_table_on_a_turned_page_keeps_its_rows_and_its_stamp(document):
-    page = document[0]
-    rows = [
-        ["Segment", "2022", "2021"],
-        *([f"Unit {c}", f"23,0{n}2", f"({n}18)"] for n, c in enumerate("ABCDE")),
-    ]
-    for y, row in enumerate(rows):
-        for x, cell in enumerate(row):
-            page.draw_rect((72 + 120 * x, 100 + 20 * y, 192 + 120 * x, 120 + 20 * y))
-            page.insert_text((78 + 120 * x, 114 + 20 * y), cell)
-    page.insert_text((200, 600), "Unaudited draft", morph=(pymupdf.Point(200, 600), pymupdf.Matrix(30)))
-    page.set_rotation(90)
-    markdown = page_markdown(document, 0)
-    assert tables.to_markdown(rows) in markdown
-    assert "Unaudited draft" in markdown
-
-
-def test_lost_lines_are_added_and_a_mostly_lost_page_is_plain():
-    assert with_lost_text("**A differ**ence of note", "A differ-\nence of note") == "**A differ**ence of note"
-    assert with_lost_text("Total of 112 units", "Total of 112 units\n12").endswith("\n12")
-    assert with_lost_text("# Title", f"Title\n{PROSE}") == f"Title\n{PROSE}"
-
-
-def test_scanned_columns_are_read_in_turn_and_tables_by_row():
-    left = [Line(0, 20 * n, 280, 20 * n + 15, f"left {n} {PROSE.strip()}") for n in range(1, 5)]
-    right = [Line(320, 20 * n, 600, 20 * n + 15, f"right {n} {PROSE.strip()}") for n in range(1, 5)]
-    text = arrange([*right, *left, Line(100, 0, 500, 15, "Title")])
-    assert list(filter(None, text.split("\n"))) == ["Title", *(line.text for line in left + right)]
-    cells = [Line(200 * x, 20 * y, 200 * x + 50, 20 * y + 15, f"{y}{x}") for x in range(2) for y in range(2)]
-    assert scan_markdown(arrange(cells)) == "|00|01|\n|---|---|\n|10|11|"
-
-
-def test_an_empty_cell_in_a_scanned_table_keeps_its_column():
-    rows = [
-        [(200, "2022"), (300, "2021")],
-        [(0, "Cash"), (170, "$"), (200, "5"), (300, "6")],
-        [(0, "Debt"), (300, "7")],
-    ]
-    lines = [Line(x, 20 * y, x + 20, 20 * y + 15, text) for y, row in enumerate(rows) for x, text in row]
-    assert scan_markdown(arrange(lines)) == "||2022|2021|\n|---|---|---|\n|Cash|$ 5|6|\n|Debt||7|"

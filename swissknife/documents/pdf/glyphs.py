@@ -1,0 +1,164 @@
+"""A page's text layer, glyph by glyph, as the phrases that a reader sees."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby, pairwise, product
+from typing import TYPE_CHECKING, NamedTuple
+
+from swissknife.documents.boxes import Box, union
+from swissknife.documents.characters import clean
+from swissknife.documents.pdf import furniture
+from swissknife.documents.pdf.lines import RIGHT_TO_LEFT, UNSPACED, Line, phrases
+from swissknife.documents.pdf.paint import Paint, Raw, overlaps, turn_of, turned, upright
+from swissknife.documents.pdf.removal import remove_lines
+from swissknife.documents.pdf.unmapped import name_unmapped
+
+if TYPE_CHECKING:
+    import pymupdf
+
+_BOLD = 16
+_DOWNWARDS, _ASLANT = 270, -1  # turns
+
+
+class TextLayer(NamedTuple):
+    phrases: list[Line]
+    turn: int  # at which most of them read across
+    notices: list[str]  # of what is on the page but no part of its text
+
+
+class Overprints:
+    """Tells text that is printed again a hair to one side, to look bold or to cast a shadow."""
+
+    def __init__(self) -> None:
+        self._seen: dict[tuple[str, int, int], list[tuple[float, float]]] = {}
+
+    def is_repeat(self, letter: str, origin: tuple[float, float], size: float) -> bool:
+        x, y = origin
+        column, row = int(x // 8), int(y // 8)
+        for across, down in product((0, 1 if x % 8 > 4 else -1), (0, 1 if y % 8 > 4 else -1)):
+            for other in self._seen.get((letter, column + across, row + down), ()):
+                if max(abs(other[0] - x), abs(other[1] - y)) < 0.13 * size:
+                    return True
+        self._seen.setdefault((letter, column, row), []).append(origin)
+        return False
+
+
+def read_layer(page: pymupdf.Page) -> TextLayer:
+    """Hidden text must have been removed from the page. Watermarks are, here."""
+    with turned(page):
+        paint, sheet = Paint(page, letters=True), Box(*page.rect)
+        name_unmapped(page, paint)
+    watermarks = furniture.watermarks(paint.lines)
+    lines = [line for line in paint.lines if not any(line is mark for mark in watermarks)]
+    if watermarks:  # or the layout model would take them for part of a table
+        remove_lines(page, watermarks)
+    _drop_overprints(lines)
+    _mark_struck(paint)
+    vertical = is_vertical(lines)
+    words: list[Line] = []
+    for line in lines:
+        stacked = vertical and len(furniture.text_of(line).strip()) <= 3
+        turn = _DOWNWARDS if stacked else turn_of(line)
+        for word in [_slanted(line)] if furniture.is_slanted(line) else _words(line, turn, sheet):
+            words.append(word._replace(place=upright(word.place, page.rotation, sheet), order=len(words)))
+    numbers = furniture.line_numbers(words)
+    notices = [
+        f"Watermark: {text}" for text in dict.fromkeys(clean(furniture.text_of(w)) for w in watermarks)
+    ]
+    notices += ["Line numbers are left out."] * bool(numbers)
+    turns = Counter({page.rotation: 0})
+    for word in words:
+        turns[word.turn] += len(word.text) * (word.turn != _ASLANT)
+    return TextLayer(
+        phrases([word for word in words if word not in numbers]), turns.most_common(1)[0][0], notices
+    )
+
+
+def is_vertical(lines: list[Raw]) -> bool:
+    """Whether Chinese or Japanese is set in columns, by a program that places each character by itself."""
+    texts = [furniture.text_of(line).strip() for line in lines]
+    boxes = [Box(*line["bbox"]) for line, text in zip(lines, texts, strict=True) if UNSPACED.fullmatch(text)]
+    stacked = sum(abs(b.x0 - a.x0) < 1 and 0 < b.y0 - a.y0 < 1.4 * a.width for a, b in pairwise(boxes))
+    return stacked > max(3, len(lines) / 2)
+
+
+def _drop_overprints(lines: list[Raw]) -> None:
+    printed = Overprints()
+    for span in (span for line in lines for span in line["spans"]):
+        kept: list[Raw] = []
+        for letter in span["chars"]:
+            x0, y0, x1, y1 = letter["bbox"]
+            in_ligature = x0 == x1 or y0 == y1
+            if in_ligature:
+                kept += [letter] * bool(kept or letter is span["chars"][0])
+            elif letter["c"] == " " or not printed.is_repeat(letter["c"], letter["origin"], span["size"]):
+                kept.append(letter)
+        span["chars"] = kept
+
+
+def may_strike(span: Raw, shape: Raw) -> bool:
+    """Whether a shape that crosses some print is a thin line that runs along it."""
+    box, across = Box(*shape["bbox"]), span["turn"] % 180 == 0
+    length, thickness = (box.width, box.height) if across else (box.height, box.width)
+    offset = abs(box.y - span["origin"][1] if across else box.x - span["origin"][0]) / span["size"]
+    return bool(thickness < 0.4 * span["size"] < length and 0.12 < offset < 0.55 and shape["alpha"])
+
+
+def _mark_struck(paint: Paint) -> None:
+    """A line strikes out what it runs through, unless it mostly runs elsewhere, as a gridline does."""
+    crossed: dict[tuple[float, ...], list[Raw]] = {}
+    for span, shape in paint.crossings:
+        if may_strike(span, shape):
+            crossed.setdefault(shape["bbox"], []).extend(span["chars"])
+    for edges, letters in crossed.items():
+        middles = [Box(*letter["bbox"]) for letter in letters]
+        middles = [box.grown(-0.45 * min(box.width, box.height)) for box in middles]
+        stroke = Box(*edges)
+        reach = (
+            stroke._replace(y0=-1e5, y1=1e5)
+            if stroke.width > stroke.height
+            else stroke._replace(x0=-1e5, x1=1e5)
+        )
+        if hit := [letters[n] for n, _ in overlaps(middles, [reach])]:
+            words = union(Box(*letter["bbox"]) for letter in hit)
+            along = max(stroke.width, stroke.height)
+            if (words.width if stroke.width > stroke.height else words.height) > 0.7 * along - 2:
+                for letter in hit:
+                    letter["struck"] = True
+
+
+def _slanted(line: Raw) -> Line:
+    """The whole line, placed as if the page were turned to suit it."""
+    letters = [letter for span in line["spans"] for letter in span["chars"]] or line["spans"]
+    start, end = (complex(*letters[n]["origin"]) / complex(*line["dir"]) for n in (0, -1))
+    size = max(line["spans"][0]["size"], 1)
+    box = Box(start.real, start.imag - 0.8 * size, end.real + size / 2, start.imag + 0.2 * size)
+    return Line(
+        box, clean("".join(letter.get("c", "") for letter in letters)), Box(*line["bbox"]), turn=_ASLANT
+    )
+
+
+def _words(line: Raw, turn: int, sheet: Box) -> Iterator[Line]:
+    """A word ends at a space, and where its type, its script's direction or its being struck out changes."""
+    spaced = False
+    for span in line["spans"]:
+        for (blank, struck, _), group in groupby(span["chars"], _manner):
+            letters = list(group)
+            if text := clean("".join(letter["c"] for letter in letters)):
+                place = union(Box(*letter["bbox"]) for letter in letters if letter["c"])
+                box, size = upright(place, turn, sheet), span["size"]
+                baseline = upright(Box(*letters[0]["origin"] * 2), turn, sheet).y0
+                if line["wmode"] or turn != turn_of(line):  # characters that stand upright in a column
+                    box = box if line["wmode"] else box._replace(x0=box.x - size / 2, x1=box.x + size / 2)
+                elif box.width < 2 * size * len(letters):  # else a bitmap font, whose size means nothing
+                    box = box._replace(y0=baseline - 0.8 * size, y1=baseline + 0.2 * size)
+                box = box._replace(y1=max(box.y1, box.y0 + 0.5))
+                shown, crossed = ("", text) if struck else (text, "")
+                yield Line(box, shown, place, bool(span["flags"] & _BOLD), crossed, turn, spaced=spaced)
+            spaced = blank
+
+
+def _manner(letter: Raw) -> tuple[bool, bool, bool]:
+    return letter["c"].isspace(), "struck" in letter, bool(RIGHT_TO_LEFT.match(letter["c"]))

@@ -1,0 +1,138 @@
+import pymupdf
+import pytest
+
+from swissknife.documents.boxes import Box
+from swissknife.documents.pdf import layout
+from swissknife.documents.pdf.lines import Line
+from swissknife.documents.pdf.reading_order import lay_out
+from tests.documents.pdf.pages import SEGMENTS, blank, draw_table, read, texts
+
+PROSE = "the quick brown fox jumps over the lazy dog"
+
+
+def line(x, row, text):
+    box = Box(x, 14 * row, x + 5 * len(text), 14 * row + 10)
+    return Line(box, text, box)
+
+
+def tables_in(*rows, rules=()):
+    lines = [line(x, n, text) for n, row in enumerate(rows) for x, text in row.items()]
+    return [block.table for block in lay_out(lines, list(rules)) if block.table]
+
+
+def test_a_table_on_a_turned_page_keeps_its_rows_their_places_and_its_stamp():
+    page = blank()
+    draw_table(page, SEGMENTS)
+    page.insert_text((200, 600), "Unaudited draft", morph=(pymupdf.Point(200, 600), pymupdf.Matrix(30)))
+    page.set_rotation(90)
+    _, faithful = read(page.parent)
+    [table] = faithful.tables
+    assert (table.rows, table.header_rows) == (SEGMENTS, 1)
+    assert Box(*table.boxes[1][1]).near(Box(*page.search_for("23,002")[0] * page.rotation_matrix), 1)
+    assert texts(faithful) == ["Unaudited draft"]
+
+
+def test_prose_needs_no_model_and_its_lines_are_joined(monkeypatch):
+    monkeypatch.delattr(layout, "find_regions")
+    page = blank()
+    page.insert_text((72, 80), "Findings", fontsize=18)
+    page.insert_text((72, 110), f"First {PROSE}\n{PROSE}.\n\n- One item")
+    blocks = read(page.parent)[1].blocks
+    assert [(block.kind, block.text) for block in blocks] == [
+        ("heading", "Findings"),
+        ("paragraph", f"First {PROSE} {PROSE}."),
+        ("item", "One item"),
+    ]
+
+
+def test_wrapped_text_is_not_spliced_with_a_charts_title():
+    page = blank()
+    page.insert_text((72, 100), f"First {PROSE} and {PROSE}\n" + f"{PROSE}\n" * 8)
+    page.insert_text((330, 130), "Most adults see better\ntimes for their children", fontname="hebo")
+    for n in range(3):
+        page.draw_rect((330, 160 + 20 * n, 400 + 40 * n, 172 + 20 * n), fill=(0.2, 0.4, 0.8))
+    found = texts(read(page.parent)[1])
+    assert "Most adults see better times for their children" in found
+    assert f"First {PROSE} and" + f" {PROSE}" * 9 in found
+
+
+def test_a_table_keeps_its_header_title_and_unit_over_pages():
+    document = pymupdf.open()
+    document.new_page().insert_text((72, 90), "Sales by unit (in thousands of euros)")
+    draw_table(document[0], SEGMENTS)
+    for _ in range(2):
+        draw_table(document.new_page(), SEGMENTS[1:])
+    [table] = read(document, 2)[1].tables
+    assert (table.rows, table.title, table.unit) == (SEGMENTS, "Sales by unit", "(in thousands of euros)")
+
+
+def test_columns_are_read_in_turn():
+    left, right = ([line(x, n, f"{PROSE} {x} {n}") for n in range(2, 6)] for x in (0, 320))
+    blocks = lay_out([*right, *left, line(230, 0, "A title over both columns")], [])
+    assert [block.text for block in blocks] == [
+        "A title over both columns",
+        *(" ".join(line.text for line in column) for column in (left, right)),
+    ]
+
+
+def test_an_empty_cell_keeps_its_column_and_signs_join_their_figures():
+    [table] = tables_in(
+        {200: "2022", 300: "2021"},
+        {0: "Cash", 170: "$", 200: "5", 300: "(6", 315: ")"},
+        {0: "Debt", 300: "7"},
+    )
+    assert table.rows == (("", "2022", "2021"), ("Cash", "$ 5", "(6)"), ("Debt", "", "7"))
+
+
+@pytest.mark.parametrize("places", [(100, 300), (150, 350), (200, 400)])
+def test_a_heading_over_repeated_columns_spans_them_however_it_is_aligned(places):
+    [table] = tables_in(
+        dict(zip(places, ("2023", "2024"), strict=True)),
+        {0: "Product", 100: "Units", 200: "Sales", 300: "Units", 400: "Sales"},
+        {0: "Irons", 100: "130", 200: "3,900", 300: "171", 400: "5,301"},
+        {0: "Fans", 100: "12", 200: "400", 300: "14", 400: "460"},
+    )
+    assert table.column_headers == ("Product", "2023 Units", "2023 Sales", "2024 Units", "2024 Sales")
+
+
+def test_an_underline_gives_a_headings_span_and_a_wrapped_heading_has_none():
+    [table] = tables_in(
+        {100: "Change", 300: "Net"},
+        {100: "Total", 200: "Currency", 300: "sales", 400: "Staff"},
+        {0: "Europe", 100: "1.5", 200: "2.5", 300: "171", 400: "53"},
+        {0: "Asia", 100: "1.6", 200: "2.6", 300: "172", 400: "54"},
+        rules=[Box(95, 12, 250, 12)],
+    )
+    assert table.column_headers == ("", "Change Total", "Change Currency", "Net sales", "Staff")
+
+
+def test_stacked_tables_stay_apart_and_figures_make_no_header():
+    body = [{0: "North", 200: "410", 300: "465"}, {0: "South", 200: "280", 300: "255"}]
+    first, second = tables_in(
+        {200: "2023", 300: "2024"}, *body, {0: "Staff"}, {200: "2021", 300: "2022"}, *body
+    )
+    assert (first.column_headers[1], second.column_headers[1], second.title) == ("2023", "2021", "Staff")
+    assert tables_in(*body)[0].header_rows == 0
+
+
+def test_a_merged_label_stands_in_each_of_its_rows():
+    [table] = tables_in(
+        {0: "Region", 100: "Crop", 200: "Tonnes"},
+        {0: "North", 100: "Wheat", 200: "10"},
+        {100: "Barley", 200: "20"},
+        {100: "Wheat", 200: "30"},
+        {0: "South", 100: "Barley", 200: "40"},
+        rules=[Box(-5, y, 250, y) for y in (12, 40)],
+    )
+    assert [row[0] for row in table.body] == ["North", "North", "South", "South"]
+
+
+def test_a_scanned_table_beside_text_is_read_in_its_place():
+    scan = blank(width=400, height=140)
+    draw_table(scan, SEGMENTS[:4], top=20, ruled=False)
+    page = blank(width=420, height=420)
+    page.insert_text((20, 30), f"First {PROSE}.\n" * 8)
+    page.insert_image((10, 160, 410, 300), pixmap=scan.get_pixmap(dpi=150))
+    page.insert_text((20, 390), "That is all.")
+    blocks = read(page.parent)[1].blocks
+    assert (blocks[-2].table.rows, blocks[-1].text) == (SEGMENTS[:4], "That is all.")
