@@ -90,7 +90,8 @@ def arrange(head: Grid, body: Grid, rules: list[Box]) -> tuple[Grid, list[str]]:
         return [], []
     columns = [_extent_of(column, head, body) for column in range(len(head[0]))]
     home = {line: column for row in head for column, cell in enumerate(row) for line in cell}
-    rows, notes = [], []
+    rows: list[list[Line]] = []
+    notes: list[str] = []
     for row in rows_of(list(home)):
         lone = (
             len(row) == 1 and row[0].text[0] + row[0].text[-1] in ("()", "[]") and len(home) > len(notes) + 1

@@ -33,8 +33,8 @@ def recognise(document: pymupdf.Document, index: int) -> RoughPage:
         )
         picture[y0:y1, x0:x1] = 255
     lines, unread = engine.read_lines(picture, zoom) if picture.min() < picture.max() else ([], False)
-    scanned = lay_out(lines, [])
-    whole = layout.with_scan(document, index, scanned, trusted)
+    whole = layout.with_scan(document, index, lay_out(lines, []), trusted)
+    scanned = lay_out(lines, [], join="\n".join)
     return RoughPage("\n".join(map(_plain, scanned)), unread=unread, faithful=whole)
 
 

@@ -1,7 +1,7 @@
 """Blocks from phrases whose places are known: columns one after the other, then tables and paragraphs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -10,19 +10,23 @@ from swissknife.documents.pdf import tables
 from swissknife.documents.pdf.lines import NUMERIC, Line, joined, reads_backwards, rows_of, unwrapped
 from swissknife.text.page import Block, Kind
 
+Join = Callable[[list[str]], str]  # makes a paragraph's text from its lines
+
 _PROSE = 25  # characters in the typical line of a column of text
 _BULLET = re.compile(r"[•◦▪■●○‣·\ue000-\uf8ff\ufffd] ?|[-–*] ")
 _LABEL = re.compile(rf"(?:{_BULLET.pattern}|\(?(?:\d\d?|[a-z]|[ivx]+)[.)] |[⁽⁾⁰¹²³⁴-⁹ᵃ-ᵈ]+ )")
 _SENTENCE_END = re.compile(r"[.!?:;。؟][”\"')⁰¹²³⁴-⁹]*$")
 
 
-def lay_out(lines: list[Line], rules: list[Box], usual_size: float = 0) -> list[Block]:
+def lay_out(
+    lines: list[Line], rules: list[Box], usual_size: float = 0, join: Join = unwrapped
+) -> list[Block]:
     """By places alone. `rules` are the page's drawn lines, and `usual_size` is that of its ordinary type."""
     blocks: list[Block] = []
     for column in _columns(lines):
         for is_table, rows in _stretches(rows_of(column)):
             found = tables.from_rows(rows, rules) if is_table else []
-            blocks += found or paragraphs(rows, usual_size)
+            blocks += found or paragraphs(rows, usual_size, join)
     return blocks
 
 
@@ -92,7 +96,7 @@ def _stretches(rows: list[list[Line]]) -> Iterator[tuple[bool, list[list[Line]]]
         yield is_table and len(full) > 1 and (2 * figures >= len(full) or aligned), run
 
 
-def paragraphs(rows: list[list[Line]], usual_size: float) -> list[Block]:
+def paragraphs(rows: list[list[Line]], usual_size: float, join: Join = unwrapped) -> list[Block]:
     """Each line goes on from the one above it in the same type, so a title beside the text stays apart."""
     found: list[list[Line]] = []
     for line in (line for row in rows for line in _whole_lines(row)):
@@ -101,7 +105,9 @@ def paragraphs(rows: list[list[Line]], usual_size: float) -> list[Block]:
             above.append(line)
         else:
             found.append([line])
-    return [block for lines in found for block in _paragraph(lines, usual_size) + tables.struck_out(lines)]
+    return [
+        block for lines in found for block in _paragraph(lines, usual_size, join) + tables.struck_out(lines)
+    ]
 
 
 def _whole_lines(row: list[Line]) -> Iterator[Line]:
@@ -134,8 +140,8 @@ def _goes_on(paragraph: list[Line], line: Line) -> bool:
     return gap < 0.8 and not indented if ended or _length(last) < 2 * _PROSE else gap < 1.8
 
 
-def _paragraph(lines: list[Line], usual_size: float) -> list[Block]:
-    text = unwrapped([line.text for line in lines])
+def _paragraph(lines: list[Line], usual_size: float, join: Join) -> list[Block]:
+    text = join([line.text for line in lines])
     kind: Kind = "paragraph"
     large = lines[0].size > 1.15 * usual_size > 0
     if bullet := _BULLET.match(text):

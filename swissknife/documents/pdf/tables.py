@@ -70,7 +70,7 @@ def _full_rules(table: Box, rules: list[Box]) -> set[float]:
 
 def _with_missed_edges(xs: list[float], rows: list[list[Line]]) -> list[float]:
     """Where figures stand beside other cells within one column, row after row, it is two columns."""
-    shared = defaultdict(list)
+    shared: dict[int, list[list[Line]]] = defaultdict(list)
     for row in rows:
         for column, group in groupby(row, lambda line: bisect(xs, line.box.x)):
             if len(cells := list(group)) > 1 and is_figure(cells[-1].text):
