@@ -52,7 +52,7 @@ class Look:
             return text
         if self.hidden:
             return _HIDE
-        if font := _FONTS.get(self.font.lower().strip("'\" ")):
+        if self.font and (font := _FONTS.get(self.font.lower().strip("'\" "))):
             text = text.translate(font)
         if self.shift and len(text) <= _LONGEST_RAISED:
             text = raised(text) if self.shift > 0 else lowered(text)

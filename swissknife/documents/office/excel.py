@@ -11,7 +11,7 @@ import xlrd
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from swissknife.documents.marks import Look
-from swissknife.documents.office.formatting import displayed
+from swissknife.documents.office.formatting import changes_numbers, displayed
 from swissknife.documents.office.package import Element, Package, attributes, is_on, parse, settings
 from swissknife.documents.office.sheets import UNSAVED, Sheet, check_size
 
@@ -24,6 +24,7 @@ _FORMULA = re.compile(
 )
 _COLUMN = re.compile(rb'<(?:\w+:)?col ([^>]*\bhidden="(?:1|true)"[^>]*)')
 _MARKED_RUN = re.compile(rb"vertAlign|strike|Symbol|Wingdings")
+_PLAIN = Look()
 _LAST_COLUMN = 16_384
 
 
@@ -99,31 +100,30 @@ def read_xls(name: str, content: bytes) -> list[Sheet]:
 
 
 def _complete(sheet: Sheet, xml: bytes, styles: list[Style], is_stale: bool) -> None:
-    if notable := [b"%d" % number for number, style in enumerate(styles) if style != ("General", Look())]:
-        pattern = rb'<(?:\w+:)?c (?=[^>]*?\bs="(%s)")[^>]*?\br="([A-Z]+)(\d+)"' % b"|".join(notable)
-        for match in re.finditer(pattern, xml):
-            row, column = int(match[3]) - 1, _column(match[2])
-            if sheet.holds(row, column):
-                _apply(sheet, row, column, styles[int(match[1])])
-    formulas = _FORMULA.findall(xml) if re.search(rb"[<:]f[ >/]", xml) else []
+    notable = [b"%d" % n for n, (code, look) in enumerate(styles) if look != _PLAIN or changes_numbers(code)]
+    place, style = rb' r="(?P<column>[A-Z]+)(?P<row>\d+)"', rb' s="(?P<style>%s)"' % b"|".join(notable)
+    pattern = rb"[^>]*?".join((place, style) if b'c r="' in xml else (style, place))
+    for match in re.finditer(pattern, xml) if notable else ():
+        row, column = int(match["row"]) - 1, _column(match["column"])
+        if sheet.holds(row, column):
+            _apply(sheet, row, column, styles[int(match["style"])])
+    formulas = _FORMULA.findall(xml) if b"</f>" in xml or b":f>" in xml else []
     is_stale = is_stale and all(saved in (b"", b"0") for *_, saved in formulas)
     for letters, number, given, saved in reversed(formulas):
         if is_stale or not (saved or b't="str"' in given):
             row, column = int(number) - 1, _column(letters)
             sheet.reach(row, column)
             sheet.values[row][column], sheet.texts[row][column] = None, UNSAVED
-    for given in _COLUMN.findall(xml.partition(b"sheetData")[0]):
+    for given in _COLUMN.findall(xml, 0, xml.find(b"sheetData")):
         edges = dict(re.findall(rb'(min|max)="(\d+)"', given))
         sheet.hidden_columns |= set(range(int(edges[b"min"]) - 1, min(int(edges[b"max"]), _LAST_COLUMN)))
 
 
 def _apply(sheet: Sheet, row: int, column: int, style: Style) -> None:
     (code, look), value, text = style, sheet.values[row][column], sheet.texts[row][column]
-    if isinstance(value, float | int) and not isinstance(value, bool):
-        text = displayed(value, code)
-    sheet.texts[row][column] = (Look(hidden=True) if code == ";;;" else look).on(
-        text or sheet.texts[row][column]
-    )
+    if isinstance(value, (float, int)) and not isinstance(value, bool):
+        text = displayed(value, code) or text
+    sheet.texts[row][column] = Look(hidden=True).on(text) if code == ";;;" else look.on(text)
 
 
 def _styles(styles: Element) -> Iterator[Style]:

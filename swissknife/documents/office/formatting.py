@@ -16,11 +16,18 @@ _SERIAL_ZERO = datetime(1899, 12, 30)
 
 
 def plain(value: Value) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"
-    if isinstance(value, datetime):
+    if type(value) is str:
+        return value
+    if type(value) is float:
+        return str(int(value)) if value.is_integer() and abs(value) < 1e15 else f"{value:.15g}"
+    if type(value) is datetime:
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    return "" if value is None else str(value).upper() if isinstance(value, bool) else str(value)
+    return "" if value is None else str(value).upper() if type(value) is bool else str(value)
+
+
+def changes_numbers(code: str) -> bool:
+    """False for the general format and for dates, which are always written as 2024-03-31."""
+    return _formatter(code) not in (plain, _as_date)
 
 
 def displayed(number: float, code: str) -> str:
@@ -31,7 +38,7 @@ def displayed(number: float, code: str) -> str:
 def _formatter(code: str) -> Callable[[float], str]:
     bare = _QUOTED.sub("", code).lower()
     if re.search("[yd]|mmm", bare) and "general" not in bare:
-        return lambda number: plain(_SERIAL_ZERO + timedelta(number) if 0 < number < 1e6 else number)
+        return _as_date
     if re.search(r"[<>=/a-z@]", bare):  # conditions, fractions, exponents and times
         return plain
     positive, *others = map(_section, _SECTIONS.findall(code + ";"))
@@ -43,6 +50,10 @@ def _formatter(code: str) -> Callable[[float], str]:
         return others[1](0) or "0" if number == 0 and len(others) > 1 else positive(number)
 
     return show
+
+
+def _as_date(days: float) -> str:
+    return plain(_SERIAL_ZERO + timedelta(days) if 0 < days < 1e6 else days)
 
 
 def _section(code: str) -> Callable[[float], str]:

@@ -93,12 +93,8 @@ def _settle(sheet: Sheet) -> list[Block]:
     """Takes the marks out of the cells, and spreads merged cells. What was taken out names its row."""
     taken: list[Block] = []
     for row, values in zip(sheet.texts, sheet.values, strict=True):
-        line = "|".join(row)
-        if (
-            line.isascii()
-            and line.isprintable()
-            and not any(gap in f"|{line}|" for gap in ("| ", " |", "  "))
-        ):
+        line = f" {' '.join(filter(None, row))} "
+        if line.isascii() and line.isprintable() and "  " not in line:
             continue
         for column, marked in enumerate(row):
             found: list[Block] = []
