@@ -24,7 +24,8 @@ _KINDS = re.compile(
     r"(?P<year>(?:19|20)\d\d(?:[/–-]\d\d(?:\d\d)?)?[^\d\s%.,]{0,3})"
     r"|(?P<date>\d{1,4}([-/.])\d\d?\3\d{1,4}(?:[ T][\d:.]+)?|\d\d?[ -]\w{3,9}[ -]\d{2,4})"
     r"|(?P<number>(?!\W*000)[-−–+(]*(?:[A-Z]{0,2}[$€£¥] ?)?[-−(]?\d[\d.,' ]*\)?"
-    r"(?: ?[%$€£¥]|[-⁰¹²³⁴-⁹*]+)?\)?)"
+    r"(?: ?[%$€£¥]|[-⁰¹²³⁴-⁹*]+)?\)?"
+    r"|n/a|#?N/A|n\.a\.|#[A-Z/0]+[!?]|\[formula.*)"  # what stands where a number should
 )
 
 
@@ -59,7 +60,7 @@ def table_of(rows: Sequence[Row], declared: int = 0, above: Sequence[str] = ()) 
 
 
 def header_rows(rows: Sequence[Row]) -> int:
-    if len(rows) < 2 or _is_data(rows[0], rows[1:]):
+    if len(rows) < 2 or (_is_data(rows[0], rows[1:]) and not _counts_columns(rows[0])):
         return 0
     count = 1
     while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and _continues(*rows[count - 1 :]):
@@ -83,14 +84,18 @@ def _continues(upper: Row, row: Row, *below: Row) -> bool:
     return has_room and heads_figures(row, below)
 
 
+def _counts_columns(row: Row) -> bool:
+    """As months or rounds head a table: 1, 2, 3."""
+    numbers = [text for text in row if _kind(text) == "number"]
+    return len(numbers) > 2 and numbers == [str(number) for number in range(1, len(numbers) + 1)]
+
+
 def _is_data(row: Row, below: Sequence[Row]) -> bool:
     if row[0].endswith(":") or any("@" in text and "." in text for text in row):
         return True
     kinds = [_kind(text) for text in row]
     if "number" in kinds:
-        numbers = [text for text, kind in zip(row, kinds, strict=True) if kind == "number"]
-        counts_columns = len(numbers) > 2 and numbers == [str(n) for n in range(1, len(numbers) + 1)]
-        return not (counts_columns and below and _kind(below[0][0]) == "text")
+        return True
     return any(kind in ("year", "date") and kind == _usual_kind(below, n) for n, kind in enumerate(kinds))
 
 

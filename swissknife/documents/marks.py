@@ -76,9 +76,10 @@ def blocks(kind: Kind, marked: str, level: int = 1) -> Iterator[Block]:
     text = take_out(marked, taken)
     if kind != "code":
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    yield from (block for block in taken if block.aside == MARGIN)
     if text:
         yield Block(kind, text, level=level)
-    yield from taken
+    yield from (block for block in taken if block.aside != MARGIN)
 
 
 def cell(marked: str, taken: list[Block]) -> str:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from email import message_from_bytes, policy
 from itertools import islice
@@ -62,19 +62,29 @@ def _agreement(sample: list[str], separator: str) -> int:
 
 def _rows(lines: list[str], separator: str) -> Iterator[list[str]]:
     """A quotation mark that stands alone, or never closes, is text: it does not swallow the rows after it."""
+    ditto = re.compile(rf'(?<![^{re.escape(separator)}])"(?![^{re.escape(separator)}])')
     number = width = 0
     while number < len(lines):
-        row, used = lines[number].split(separator), 1
-        is_ditto = '"' in row and (len(row) == width or not width)
-        if '"' in lines[number] and not is_ditto:
-            ahead = (lines[n] + "\n" for n in range(number, min(len(lines), number + _MOST_LINES_IN_FIELD)))
-            reader = csv.reader(ahead, delimiter=separator, strict=True, skipinitialspace=True)
-            try:
-                row, used = next(reader), reader.line_num
-            except csv.Error:
-                row = [field.strip('"') if field.count('"') == 2 else field for field in row]
+        line, used = lines[number], 1
+        row = line.split(separator)
+        if '"' in line:
+            alone = _record([ditto.sub('""""', line)], separator)[0]
+            row = alone or row
+            if not alone or (ditto.search(line) and width not in (0, len(alone))):
+                ahead = range(number, min(len(lines), number + _MOST_LINES_IN_FIELD))
+                record, count = _record((lines[n] + "\n" for n in ahead), separator)
+                row, used = (record, count) if record else (row, 1)
         number, width = number + used, max(width, len(row))
         yield row
+
+
+def _record(lines: Iterable[str], separator: str) -> tuple[list[str], int]:
+    """The first record and how many lines it takes, or nothing if its quotation marks do not pair up."""
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
+    try:
+        return next(reader), reader.line_num
+    except csv.Error:
+        return [], 0
 
 
 def read_mail(content: bytes) -> tuple[Document, list[Block]]:

@@ -1,6 +1,7 @@
 import io
 import random
 import re
+from email.message import EmailMessage
 
 import openpyxl
 import pytest
@@ -81,3 +82,29 @@ def test_parts_are_bounded_and_lose_nothing(seed):
 
 def test_tab_separated_text_named_xls():
     assert read("\r\n".join("\t".join(row) for row in ROWS).encode("utf-16"), ".xls") == [TABLE]
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (b"\x1b[32mINFO\x1b[0m took 42 s", "INFO took 42 s"),
+        (b"A crate of 2*3*4 in __init__ at C:\\_a", "A crate of 2*3*4 in __init__ at C:\\_a"),
+        (b"Site\tStaff\nEly\t14", "|Site|Staff|\n|---|---|\n|Ely|14|"),
+    ],
+)
+def test_plain_text_stays_as_typed(content, text):
+    assert read(content, ".log") == [text]
+
+
+@pytest.mark.parametrize(
+    ("subtype", "body"), [("plain", "Wir bestätigen 5 €."), ("html", "<p>Wir bestätigen <s>4</s> 5 €.")]
+)
+def test_mail(subtype, body):
+    mail = EmailMessage()
+    mail["Subject"], mail["Date"] = "Geräte", "Mon, 03 Mar 2025 10:00:00 +0100"
+    mail.set_content(body, subtype, "cp1252", "quoted-printable")
+    mail.add_attachment(b"\0", "application", "pdf", filename="a.pdf")
+    document = read_pageless("file", bytes(mail), "mail", None, None)
+    assert (document.title, document.date) == ("Geräte", "2025-03-03")
+    assert document.pages[0].text.endswith("\n\nWir bestätigen 5 €.")
+    assert document.pages[0].faithful.markdown().endswith("[Attached: a.pdf]")

@@ -8,10 +8,11 @@ from functools import cache
 Value = str | float | bool | date | time | timedelta | None
 
 _TOKEN = re.compile(
-    r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|([#0?][#0?,.]*|\.[#0?]+)|(.)', re.S
+    r'"([^"]*)"|\\(.)|\[\$([^-\]]*)[^\]]*\]|\[[^\]]*\]|[_*].|(G|[#0?][#0?,.]*|\.[#0?]+)|(.)', re.S
 )
 _SECTIONS = re.compile(r'((?:"[^"]*"|\\.|[^;])*);')
 _QUOTED = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]<>=]*\]')
+SIGNED = re.compile(r"^\D*[-−–(▲△]|-$")
 _SERIAL_ZERO = datetime(1899, 12, 30)
 
 
@@ -36,18 +37,19 @@ def displayed(number: float, code: str) -> str:
 
 @cache
 def _formatter(code: str) -> Callable[[float], str]:
-    bare = _QUOTED.sub("", code).lower()
-    if re.search("[yd]|mmm", bare) and "general" not in bare:
+    sections = _SECTIONS.findall(re.sub("(?i)general|^@$", "G", code) + ";")[:3]  # a fourth is for text
+    bare = _QUOTED.sub("", "".join(sections))
+    if re.search("(?i)[yd]|mmm", bare):
         return _as_date
-    if re.search(r"[<>=/a-z@]", bare):  # conditions, fractions, exponents and times
+    if sections == ["G"] or re.search(r"[<>=/a-zEHMS@]", bare):  # conditions, fractions, exponents and times
         return plain
-    positive, *others = map(_section, _SECTIONS.findall(code + ";"))
+    positive, *others = map(_section, sections)
 
     def show(number: float) -> str:
-        if number < 0:
-            text = (others[0] if others else positive)(-number) or positive(-number)
-            return text if not text or re.search("[-−–▲△]|^[^\\d]*\\(", text) else f"-{text}"
-        return others[1](0) or "0" if number == 0 and len(others) > 1 else positive(number)
+        if number >= 0:
+            return others[1](0) or "0" if number == 0 and len(others) > 1 else positive(number)
+        text = others[0](-number) if others else ""
+        return text if SIGNED.search(text) else f"-{text or positive(-number)}"
 
     return show
 
@@ -63,6 +65,8 @@ def _section(code: str) -> Callable[[float], str]:
         return plain if places else lambda _: "".join(map("".join, tokens)).strip()
     before, after = ("".join(map("".join, side)) for side in (tokens[: places[0]], tokens[places[0] + 1 :]))
     digits = tokens[places[0]][3]
+    if digits == "G":
+        return lambda number: f"{before}{plain(number)}{after}".strip()
     whole, _, fraction = digits.rstrip(",").partition(".")
     scale = 100 ** sum(token[4] == "%" for token in tokens) / 1000 ** (len(digits) - len(digits.rstrip(",")))
     scale *= 1 + 1e-15  # a half rounds up

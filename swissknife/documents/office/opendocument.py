@@ -8,7 +8,7 @@ from itertools import product
 from posixpath import normpath
 
 from swissknife.documents import marks
-from swissknife.documents.office.formatting import Value, plain
+from swissknife.documents.office.formatting import SIGNED, Value, plain
 from swissknife.documents.office.package import Element, Package, attributes, local
 from swissknife.documents.office.sheets import UNSAVED, Sheet, regions
 from swissknife.text.page import Block, Kind
@@ -165,7 +165,7 @@ def _value(cell: Element) -> tuple[Value, str]:
     value: Value = text
     if "value" in given:
         value = float(given["value"])
-        is_unsigned = value < 0 and not re.search("[-−–(]", text) and not marks.MARKS.search(text)
+        is_unsigned = value < 0 and not SIGNED.search(text) and not marks.MARKS.search(text)
         text = f"-{text}" if text and is_unsigned else text or plain(value)
     elif "date-value" in given:
         value = datetime.fromisoformat(given["date-value"])

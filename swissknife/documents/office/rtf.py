@@ -67,6 +67,8 @@ def as_shown(content: bytes) -> bytes:
         elif word:
             stack[-1] = _changed(state, word, number, fonts)
         written.append(token if token.endswith(" ") or token != match[0] or not word else f"{token} ")
+    if len(stack) > 1:
+        raise ValueError("it ends early")
     return "".join(written).encode("latin-1")
 
 

@@ -147,10 +147,7 @@ def _starts_table(row: list[str], below: list[list[str]], above: list[list[str]]
     if not below or not header_rows([row, *below[:5]]):
         return False
     if heads_figures(row, below[:3]) or heads_figures(row, above[1:]):
-        # A row such as "Rye, n/a, n/a" only lacks its figures.
-        return (
-            sum(len(text) > 3 or text[-1:].isdecimal() for text in row[1:]) > 0 or row == above[0] or is_apart
-        )
+        return True
     used = [any(column) for column in zip(*above, strict=True)]
     return is_apart and used != [any(column) for column in zip(row, *below[:3], strict=True)]
 

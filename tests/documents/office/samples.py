@@ -1,6 +1,8 @@
 """Office files with the features that real ones have."""
 
+import gzip
 import io
+from pathlib import Path
 
 import docx
 import openpyxl
@@ -25,6 +27,7 @@ TWO_LEVELS = [
     ["Product", "Units", "Revenue", "Units", "Revenue"],
     ["Kettles", "410", "8,200", "465", "9,765"],
 ]
+GRID = "|Product|2023 Units|2023 Revenue|2024 Units|2024 Revenue|\n|---|---|---|---|---|\n|Kettles|410|8,200|"
 
 
 def read(content, suffix=""):
@@ -33,6 +36,11 @@ def read(content, suffix=""):
 
 def shown(content, suffix=""):
     return [page.faithful.markdown() for page in read(content, suffix).pages]
+
+
+def converted(name):
+    """One of these samples as LibreOffice saved it in another format."""
+    return gzip.decompress((Path(__file__).parent / "converted" / f"{name}.gz").read_bytes())
 
 
 def saved(document):
