@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from swissknife.documents.document import MAX_PAGES, Document, RoughPage
+from swissknife.documents.old_parts import read_old_parts
 from swissknife.documents.pageless import read_pageless
 from swissknife.documents.pdf import captions, metadata, ocr, opening
 from swissknife.errors import SourceError
@@ -39,7 +40,7 @@ class Extraction:
         self._cluster = Cluster(executor, on_event, self.stop) if executor else None
 
     def load(self, original: Original, password: str | None) -> Entry:
-        key = [original.sha256, original.format]
+        key = [original.sha256, original.format, *["old parts"] * original.old_parts]
         if original.format == "html":
             key += [original.url or "", original.charset or ""]
         entry = Entry(original, entry_folder(self._cache, *key))
@@ -58,7 +59,7 @@ class Extraction:
         name = original.name
         if original.format not in ("pdf", "image"):
             job = (name, original.content(), original.format, original.url, original.charset)
-            return self._run(name, read_pageless, *job)
+            return self._run(name, read_old_parts if original.old_parts else read_pageless, *job)
         document = self._read_on_cluster(entry) if self._cluster else self._read_here(entry)
         printed = metadata.printed_numbers([page.text for page in document.pages])
         for number, (page, footer) in enumerate(zip(document.pages, printed, strict=True), 1):
