@@ -27,6 +27,8 @@ from swissknife import markdown_to_docx
 
 WORD = re.compile(r"[A-Za-z]+|\d+|[^\W\d_]")
 MARKUP = re.compile(r"\*\*|^#{1,6} |\]\(|\| ?:?--|```|<br ?/?>|\[\^\d+\]|\\[A-Za-z]{3,}|\\[()]", re.MULTILINE)
+TAG = re.compile(r"<!--.*?-->|<[^>]*>", re.DOTALL)
+INLINE_TAG = re.compile(r"</?(?:em|strong|del|code|sup|sub|a)\b[^>]*>")
 FORMULA = re.compile(r"\\\(.*?\\\)|\\\[.*?\\\]|\$[^$\n]*[\\_^][^$\n]*\$", re.DOTALL)
 
 
@@ -51,11 +53,10 @@ def shown(path: Path) -> list[tuple[str, str]]:
 
 
 def lost_words(html: str, path: Path) -> Counter[str]:
-    expected = unescape(re.sub(r"<!--.*?-->|<[^>]*>", " ", html, flags=re.DOTALL))
+    """Whole words are compared. Formatting inside a word splits it in the HTML only, so it is taken out."""
+    expected = unescape(TAG.sub(" ", INLINE_TAG.sub("", html)))
     text = "\n".join(line for _, line in shown(path))
-    missing = Counter(WORD.findall(expected)) - Counter(WORD.findall(text))
-    # Formatting inside a word splits it in the HTML only.
-    return Counter({word: n for word, n in missing.items() if text.count(word) < expected.count(word)})
+    return Counter(WORD.findall(expected)) - Counter(WORD.findall(text))
 
 
 def markup_left(path: Path) -> list[str]:
@@ -94,8 +95,8 @@ def specs(data: Path, out: Path) -> None:
             path = markdown_to_docx(example["markdown"], out / "example.docx")
             if lost_words(example["html"], path):
                 lost.append(example["example"])
-            literal = unescape(re.sub(r"<[^>]*>", "", example["html"]))
-            if any(mark not in literal for mark in markup_left(path)):
+            literal = MARKUP.findall(unescape(example["html"]).replace("<p>", "\n"))
+            if set(markup_left(path)) - set(literal):
                 left.append(example["example"])
         print(f"{file.stem:25}{len(examples):8}{len(lost):17}{len(left):18}", *filter(None, [lost, left]))
 

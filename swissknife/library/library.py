@@ -148,6 +148,11 @@ class Library:
         """Call the module-level `function(document, *args)` in a worker, on a fresh PyMuPDF document."""
         return self._shelf.get(source)[1].run(function, *args)
 
+    def password(self, source: Source) -> str:
+        """What opens a locked PDF, and so must lock any copy of its pages. Empty for other sources."""
+        entry = self._shelf.get(source)[1]
+        return (entry.password or "") if entry.document.locked else ""
+
     def folder_for(self, source: Source) -> Path:
         """The folder in the cache for what is derived from this source's content."""
         return make(self._shelf.get(source)[1].folder)

@@ -6,6 +6,7 @@ from pathlib import Path
 from swissknife.folders import RunFolder
 from swissknife.library.source import Failure, Source
 from swissknife.models.budget import Usage
+from swissknife.report.publish.document import CheckedReport
 from swissknife.report.review import Claim
 
 
@@ -13,7 +14,7 @@ from swissknife.report.review import Claim
 class Outcome:
     question: str
     folder: Path
-    claims: list[Claim] = field(repr=False)
+    document: CheckedReport = field(repr=False)
     usage: Usage
     cut_short: str | None
     model: str | None  # None for an evidence digest
@@ -29,6 +30,10 @@ class Outcome:
     @property
     def markdown(self) -> Path:
         return RunFolder(self.folder).file("report.md")
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.document.claims or []
 
     @property
     def flagged(self) -> list[Claim]:

@@ -148,12 +148,12 @@ class Run:
         self._keep_what_was_published()
         about = About(job.question, model, cut_short, tuple(context.notes))
         template = Path(job.template) if job.template else None
-        review = self._workflow.publish(context, self._folder.path, about, template)
+        document = self._workflow.publish(context, self._folder.path, about, template)
         workspace.save()
         outcome = Outcome(
             job.question,
             self._folder.path,
-            list(review.claims),
+            document,
             self._budget.usage,
             cut_short,
             model,

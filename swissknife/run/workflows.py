@@ -13,7 +13,7 @@ from swissknife.events import Event
 from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.report.digest import digest
 from swissknife.report.publish import About, publish
-from swissknife.report.review import Review
+from swissknife.report.publish.document import CheckedReport
 
 _DIGEST_PAGES = 5
 
@@ -46,12 +46,11 @@ class Workflow(BaseModel, frozen=True):
         notice = "" if context.backends else HOW_TO_ADD_A_MODEL
         return digest(context.question, context.workspace.library, notice)
 
-    def publish(self, context: Context, folder: Path, about: About, template: Path | None) -> Review:
+    def publish(self, context: Context, folder: Path, about: About, template: Path | None) -> CheckedReport:
         """Checks the draft and writes the outputs, however the work ended."""
         workspace = context.workspace
         review = workspace.review()
-        publish(workspace.draft, review, workspace.library, workspace.ledger, folder, about, template)
-        return review
+        return publish(workspace.draft, review, workspace.library, workspace.ledger, folder, about, template)
 
 
 class Research(Workflow, frozen=True):

@@ -56,7 +56,7 @@ class Workspace:
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
-        self.draft = ""
+        self._draft = ""
         self._folder = folder
 
     def save(self) -> None:
@@ -64,8 +64,13 @@ class Workspace:
             self.library.save(self._folder)
             self.ledger.save(self._folder)
 
+    @property
+    def draft(self) -> str:
+        """The report's Markdown, which only `write_draft` changes."""
+        return self._draft
+
     def write_draft(self, text: str) -> None:
-        self.draft = text
+        self._draft = text
 
     def edit_draft(self, edits: Mapping[str, str]) -> list[str]:
         """Replaces each old text by its new one, and says why any edit was refused."""

@@ -41,14 +41,15 @@ def ledger_tools(workspace: Workspace) -> list[Tool]:
 
         Args:
             title: Its title.
-            series: Such as {"Sales": {"2023": 910, "2024": 980}}.
+            series: Such as {"Sales": {"2023": 910, "2024": 980}}. None is a gap.
             citations: Such as ["acme, p. 4", "calc-1"].
             kind: "bar" (default) or "line".
             unit: Of the values.
         """
         try:
             values = {
-                str(name): {str(x): float(y) for x, y in dict(row).items()} for name, row in series.items()
+                str(name): {str(x): None if y is None else float(y) for x, y in dict(row).items()}
+                for name, row in series.items()
             }
         except (AttributeError, TypeError, ValueError):
             raise UsageError('series is a dict such as {"Sales": {"2023": 910, "2024": 980}}.') from None

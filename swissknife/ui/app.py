@@ -50,12 +50,12 @@ def _serve(listener: socket.socket, out: Path) -> None:
     from fastapi import FastAPI
 
     from swissknife.ui.gate import Gate
-    from swissknife.ui.page import Page
+    from swissknife.ui.page import WebPage
 
     # Each choice is spelled out, since Gradio otherwise takes it from the environment.
     app = gr.mount_gradio_app(
         FastAPI(openapi_url=None),
-        Page(out).blocks,
+        WebPage(out).blocks,
         "",
         ssr_mode=False,
         mcp_server=False,

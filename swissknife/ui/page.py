@@ -18,7 +18,7 @@ _REDRAW_SECONDS = 0.3
 _INTRODUCTION = "# swissknife\nAsk about your documents. Get a Word report with every citation checked."
 
 
-class Page:
+class WebPage:
     def __init__(self, root: Path) -> None:
         self._root = root
         with gr.Blocks(title="swissknife", analytics_enabled=False) as self.blocks:

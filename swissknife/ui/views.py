@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from swissknife.events import Event
-from swissknife.report.markdown import to_html
+from swissknife.report.markdown.html import HtmlWriter
 from swissknife.run import Report
 from swissknife.toolset.views import clip
 from swissknife.trace import read_trace
@@ -60,7 +60,7 @@ def summary_view(report: Report, web_switch: str) -> str:
 
 
 def report_view(report: Report) -> str:
-    return framed(to_html(report.markdown.read_text(encoding="utf-8"), report.folder))
+    return framed(HtmlWriter(report.document.tree()).html())
 
 
 def trace_view(report: Report) -> str:

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from swissknife.errors import UsageError
 from swissknife.files import write_atomically
-from swissknife.report.markdown.text import commented
+from swissknife.report.markdown.nodes import Tree
 from swissknife.report.markdown.tree import read
 
-__all__ = ["check_template", "commented", "docx_content", "markdown_to_docx"]
+__all__ = ["check_template", "docx_content", "markdown_to_docx"]
 
 
 def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Path | None = None) -> Path:
@@ -21,7 +21,7 @@ def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Pa
     path = Path(path).expanduser()
     if template is not None and Path(template).expanduser().resolve() == path.resolve():
         raise UsageError(f"Writing {path} would replace the template. Choose another name for the report.")
-    content = docx_content(markdown_text, path, template)
+    content = docx_content(read(markdown_text, path.parent), path, template)
     try:
         write_atomically(path, content)
     except (OSError, ValueError) as error:
@@ -31,13 +31,13 @@ def markdown_to_docx(markdown_text: str, path: str | Path, *, template: str | Pa
     return path
 
 
-def docx_content(markdown_text: str, path: Path, template: str | Path | None) -> bytes:
+def docx_content(tree: Tree, path: Path, template: str | Path | None) -> bytes:
     """The document that is to be saved at `path`."""
     from swissknife.report.docx.document import build
 
-    return build(read(markdown_text, path.parent), path.stem, template)
+    return build(tree, path.stem, template)
 
 
 def check_template(path: str | Path) -> None:
     """Raise UsageError now if the file cannot serve as a template, rather than after a long run."""
-    docx_content("", Path(), path)
+    docx_content(Tree([], {}), Path(), path)

@@ -1,7 +1,7 @@
 """Finding citations such as `[@annual-report, p. 55]` in a draft, with the slips that models make."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 # Citing a whole chapter would let any number in it pass.
@@ -31,6 +31,7 @@ _CANDIDATE = re.compile(
     rf"|(?<![\w\\\[/])(?P<bare>@{_ID}(?:,? ?{_PAGE_WORD}\.? ?{_RANGE})?)",
     re.I,
 )
+_FOOTNOTE = re.compile(r"(?<!\\)(?:\[\^(?P<label>[^\[\]\s]{1,80})\]|\^\[(?P<inline>[^\[\]]{1,1000})\])")
 
 
 @dataclass(frozen=True)
@@ -54,12 +55,33 @@ class Marker:
     typed_note: str = ""  # the text of a footnote that the model wrote itself
 
 
-def name_pages(pages: tuple[int, ...]) -> str:
+def name_pages(pages: tuple[int, ...], name: str = "p.") -> str:
     if len(pages) == 1:
-        return f"p. {pages[0]}"
-    if pages == tuple(range(pages[0], pages[0] + len(pages))):
-        return f"pp. {pages[0]}-{pages[-1]}"
-    return "pp. " + ", ".join(map(str, pages))
+        return f"{name} {pages[0]}"
+    is_range = pages == tuple(range(pages[0], pages[0] + len(pages)))
+    numbers = f"{pages[0]}-{pages[-1]}" if is_range else ", ".join(map(str, pages))
+    return f"pp. {numbers}" if name == "p." else f"{name}s {numbers}"
+
+
+def markers_and_notes(text: str, ids: Collection[str], typed_notes: Mapping[str, str]) -> list[Marker]:
+    """Citations and references to the model's own footnotes, by label. Those that touch are one marker."""
+    found = list(find_markers(text, ids))
+    for typed in _FOOTNOTE.finditer(text):
+        note = typed["inline"] or typed_notes.get(typed["label"]) or typed[0]
+        cited = tuple(citation for marker in find_markers(note, ids) for citation in marker.citations)
+        found.append(Marker(typed.start(), typed.end(), cited, "" if cited else note))
+    merged: list[Marker] = []
+    for marker in sorted(found, key=lambda marker: marker.start):
+        if merged and marker.start < merged[-1].end:
+            continue
+        if merged and not text[merged[-1].end : marker.start].strip(" \n,;，；、"):
+            last = merged.pop()
+            citations = tuple(dict.fromkeys(last.citations + marker.citations))
+            marker = Marker(
+                last.start, marker.end, citations, f"{last.typed_note} {marker.typed_note}".strip()
+            )
+        merged.append(marker)
+    return merged
 
 
 def find_markers(text: str, ids: Collection[str]) -> Iterator[Marker]:

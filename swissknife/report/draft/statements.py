@@ -1,39 +1,49 @@
-"""The statements of a draft, each with the citations that a reader would take to cover it."""
+"""What a draft states: a sentence, a quotation, a figure, a table's row or one of its cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import groupby
 from typing import Literal
+from urllib.parse import unquote
 
-from swissknife.report.check import numbers_in
-from swissknife.report.draft.blocks import Block, Draft, Group, Image, cell_spans, links, plain
-from swissknife.report.draft.citations import Citation, Marker
-from swissknife.report.phrases import BIBLIOGRAPHY_HEADINGS
-from swissknife.text.sentences import CITED, split_sentences
+from swissknife.folders import FIGURE_FILE
+from swissknife.report.draft.citations import Citation
+from swissknife.report.draft.parsing import Cited
+from swissknife.report.markdown.nodes import Node, walk
+from swissknife.text.raised import raised
+from swissknife.text.table import Cell, Table
 
 # A "label" introduces or credits something, as a heading, a table's header or "Source: ..." does.
-Kind = Literal["sentence", "label", "heading", "row", "quote", "figure", "reference"]
+Kind = Literal["sentence", "label", "heading", "row", "cell", "quote", "figure", "reference"]
 
-_CREDIT = re.compile(r"\W*(?:\w+ ){0,2}\w+\W{0,3}[:：]|\W{0,2}[—–―-]")
-_CALLOUT = re.compile(r"\*\*|__|\[!|\w+ ?[:：]")
-_LABEL_WORDS = 20
+_SAVED_FIGURE = re.compile(rf"^(?:figures/)?{FIGURE_FILE}$")
+_CALLOUT = re.compile(r"\w+ ?[:：]")
+_DASHES = ("—", "–", "―", "-- ")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     kind: Kind
-    start: int
-    end: int
-    words: str  # plain text; for a row, a Markdown table of the header and the row
-    prose: str  # its own words, without code, equations and the table's header
-    markers: tuple[Marker, ...] = ()
+    block: Node  # the paragraph, heading, figure, row or cell that it stands in
+    nodes: Sequence[Node]  # all of its spans, nested ones too, in reading order
+    start: int  # the offset of `text` in the draft
+    text: str  # as it is written there
+    words: str  # plain text; for a row, with its header
     covered_by: tuple[Citation, ...] = ()
     context: str = ""
-    links: tuple[str, ...] = ()
-    figure: str = ""
-    in_table: bool = False
-    clauses: tuple[tuple[str, tuple[Citation, ...]], ...] = ()  # the words just before each of its markers
+    row: Table | None = None  # a row under its header
+    cells: tuple["Statement", ...] = ()  # of a row or a header, by column
+    cell: Cell | None = None  # a filled cell, with its headers and its place in the whole table
+
+    @property
+    def prose(self) -> str:
+        """Its own words, without code, equations and the table's header."""
+        return " | ".join(_words(part.nodes, code=False) for part in self.cells or [self])
+
+    @property
+    def markers(self) -> list[Cited]:
+        return [node for node in self.nodes if isinstance(node, Cited)]
 
     @property
     def own(self) -> tuple[Citation, ...]:
@@ -43,158 +53,75 @@ class Statement:
     def citations(self) -> tuple[Citation, ...]:
         return tuple(dict.fromkeys(self.own + self.covered_by))
 
+    @property
+    def links(self) -> list[str]:
+        return [node.target for node in self.nodes if node.kind == "link"]
 
-def read_statements(draft: Draft) -> list[Statement]:
-    kinds = [group.blocks[0].kind for group in draft.groups]
-    groups = [[s for block in group.blocks for s in _split(draft, group, block)] for group in draft.groups]
-    credited = {
-        index
-        for index, (kind, following) in enumerate(pairwise(kinds))
-        if kind in ("header", "item", "quote") and following == "paragraph" and _is_credit(groups[index + 1])
-    }
-    statements: list[Statement] = []
-    heading: list[Statement] = []
-    for index, (kind, group) in enumerate(zip(kinds, groups, strict=True)):
-        follows_prose = index and kinds[index - 1] == "paragraph" and index - 2 not in credited
-        lead_in = groups[index - 1][-1:] if follows_prose else []
-        credit = groups[index + 1] if index in credited else []
-        if kind == "heading":
-            heading = group[-1:]
-        elif kind == "header":
-            around = lead_in + credit + heading + [s for s in group if s.kind == "heading"]
-            group = [_covered(s, around, always=True) if s.kind == "row" else s for s in group]
-        elif kind == "paragraph":
-            group = [_covered(_as_label(s) if index - 1 in credited else s, heading) for s in group]
-        elif kind == "item" and heading and _is_bibliography(heading[0]) and not _cites_pages(group):
-            blocks = draft.groups[index].blocks
-            group = [_statement(draft, block, "reference", block.start, block.end) for block in blocks]
-            group += [s for s in groups[index] if s.kind == "figure"]
-        else:
-            group = _cover_list(group, [s for s in lead_in if s.kind == "label"] + credit + heading)
-        statements += group
-    return statements
+    @property
+    def figure(self) -> str:
+        """The id of the figure or plot that it embeds, if it is one."""
+        return _SAVED_FIGURE.sub(r"\1", unquote(self.block.target).removeprefix("@"))
+
+    def clauses(self) -> Iterator[tuple[str, Cited]]:
+        """Each marker, with the words between it and the marker before it or the start of its cell."""
+        for part in self.cells or [self]:
+            start = 0
+            for index, node in enumerate(part.nodes):
+                if isinstance(node, Cited):
+                    yield _words(part.nodes[start:index]), node
+                    start = index + 1
 
 
-def _as_label(statement: Statement) -> Statement:
-    return replace(statement, kind="label") if statement.kind == "sentence" else statement
-
-
-def _cites_pages(group: list[Statement]) -> bool:
-    """Findings under a heading such as "Sources" (of pollution, of revenue) are not a bibliography."""
-    has_amount = any(numbers_in(s.prose) for s in group if s.citations)
-    return has_amount or all(
-        s.citations and all(c.pages for c in s.citations) and len(s.prose.split()) > 8 for s in group
-    )
-
-
-def _is_bibliography(heading: Statement) -> bool:
-    return heading.words.casefold().strip("0123456789.:： ") in BIBLIOGRAPHY_HEADINGS
-
-
-def _is_credit(paragraph: list[Statement]) -> bool:
-    """As in "Source: ...", "— the chairman", or a citation by itself."""
-    if not paragraph or paragraph[0].kind == "figure":
-        return False
-    words = paragraph[0].prose
-    introduces = words.endswith((":", "：")) and not paragraph[0].markers
-    is_labelled = len(words.split()) <= _LABEL_WORDS and bool(_CREDIT.match(words)) and not introduces
-    return is_labelled or not re.search(r"\w", words)
-
-
-def _cover_list(group: list[Statement], around: list[Statement]) -> list[Statement]:
-    """An item that ends in a colon covers those after it, and a quotation's last citation all of it."""
-    if len(group) > 1 and group[0].kind == "quote" and _is_credit(group[-1:]):
-        group = [*group[:-1], replace(group[-1], kind="label")]
-    if group and group[0].kind == "quote":
-        around = [*around, replace(group[-1], words="")]
-    covered: list[Statement] = []
-    opener: list[Statement] = []
-    for statement in group:
-        covered.append(_covered(statement, around + opener))
-        if statement.kind == "label":
-            opener = [statement]
-    return covered
-
-
-def _covered(statement: Statement, around: list[Statement], *, always: bool = False) -> Statement:
-    cited = tuple(c for other in around for c in other.own) if always or not statement.own else ()
-    context = " ".join(other.words for other in around if other.kind != "figure")
-    return replace(statement, covered_by=statement.covered_by + cited, context=context)
-
-
-def _split(draft: Draft, group: Group, block: Block) -> Iterator[Statement]:
-    markers, images = draft.markers[block], draft.images[block]
-    for image in images:
-        inside = tuple(m for m in markers if image.start <= m.start < image.end)
-        words = plain(image.caption)
-        yield Statement("figure", image.start, image.end, words, words, inside, figure=image.target)
-    if block.kind == "row":
-        yield _row(draft, group.blocks[0], block)
-    elif block.kind in ("heading", "header"):
-        yield _statement(draft, block, "heading", block.start, block.end)
-    elif block.kind == "quote" and not _CALLOUT.match(draft.inline, block.start):
-        yield from _quotation(draft, block)
-    else:
-        yield from _sentences(draft, block)
-
-
-def _statement(draft: Draft, block: Block, kind: Kind, start: int, end: int) -> Statement:
-    images = draft.images[block]
-    markers = tuple(
-        m
-        for m in draft.markers[block]
-        if start <= m.start < end and not any(image.start <= m.start < image.end for image in images)
-    )
-    markdown = draft.without(start, end, [*markers, *images])
-    words = plain(markdown)
+def whole(kind: Kind, block: Node, draft: str, nodes: Sequence[Node] | None = None) -> Statement:
+    """A block as one statement, or just these of its nodes."""
+    nodes = list(walk(block.children)) if nodes is None else nodes
+    spans = [node.span for node in (block, *nodes) if node.span] or [(0, 0)]
+    start, end = min(spans)[0], max(end for _, end in spans)
+    words = _words(nodes)
     if kind == "sentence" and (words.endswith((":", "：")) or not re.search(r"\w", words)):
         kind = "label"
-    prose, in_table = plain(markdown, code=False), block.kind in ("header", "row")
-    clauses = tuple(
-        (plain(draft.inline[after : marker.start].rpartition("|")[2]), marker.citations)
-        for after, marker in zip([start, *(m.end for m in markers)], markers, strict=False)
-    )
-    addresses = tuple(links(markdown))
-    return Statement(
-        kind, start, end, words, prose, markers, links=addresses, in_table=in_table, clauses=clauses
-    )
+    return Statement(kind, block, nodes, start, draft[start:end], words)
 
 
-def _quotation(draft: Draft, block: Block) -> Iterator[Statement]:
-    attribution = re.compile(r"\n[ >]*(?=[—–―]|-- )").search(draft.text, block.start, block.end)
-    yield _statement(draft, block, "quote", block.start, attribution.start() if attribution else block.end)
-    if attribution:
-        yield _statement(draft, block, "label", attribution.end(), block.end)
-
-
-def _sentences(draft: Draft, block: Block) -> list[Statement]:
-    text = list(draft.masked[block.start : block.end])
-    hidden: list[Marker | Image] = [*draft.markers[block], *draft.images[block]]
-    for span in hidden:
-        filler = CITED if isinstance(span, Marker) else " "
-        text[span.start - block.start : span.end - block.start] = filler * (span.end - span.start)
-    sentences: list[Statement] = []
+def sentences(block: Node, draft: str) -> list[Statement]:
+    """A citation also covers the uncited sentences before it."""
+    placed = (node for node in walk(block.children) if node.span)
+    runs = [list(run) for _, run in groupby(placed, lambda node: node.span)]
+    found: list[Statement] = []
     following: tuple[Citation, ...] = ()
-    for start, end in reversed(split_sentences("".join(text))):
-        sentence = _statement(draft, block, "sentence", block.start + start, block.start + end)
-        sentences.append(sentence if sentence.own else replace(sentence, covered_by=following))
+    for run in reversed(runs):
+        sentence = whole("sentence", block, draft, run)
+        found.append(sentence if sentence.own else replace(sentence, covered_by=following))
         following = sentence.own or following
-    return sentences[::-1]
+    return found[::-1]
 
 
-def _row(draft: Draft, header: Block, block: Block) -> Statement:
-    names, cells = (
-        [
-            _statement(draft, row, "row", row.start + start, row.start + end).words
-            for start, end in cell_spans(draft.inline[row.start : row.end])
-        ]
-        for row in (header, block)
-    )
-    row = _statement(draft, block, "row", block.start, block.end)
-    return replace(row, words=table([names, (cells + [""] * len(names))[: len(names)]]))
+def quotation(block: Node, draft: str) -> list[Statement]:
+    """With its attribution apart. One that opens with a label, such as **Note**, is the writer's own."""
+    nodes = list(walk(block.children))
+    if not nodes or nodes[0].kind == "strong" or _CALLOUT.match(nodes[0].text):
+        return sentences(block, draft)
+    for at in range(1, len(nodes)):
+        if nodes[at - 1].kind == "break" and nodes[at].text.startswith(_DASHES):
+            return [whole("quote", block, draft, nodes[: at - 1]), whole("label", block, draft, nodes[at:])]
+    return [whole("quote", block, draft)]
 
 
-def table(rows: list[list[str]]) -> str:
-    """A Markdown table of plain words, for the checker."""
-    lines = ["| " + " | ".join(cell.replace("|", "/") for cell in row) + " |" for row in rows]
-    return "\n".join([lines[0], "|" + "---|" * len(rows[0]), *lines[1:]])
+def rows(block: Node, draft: str) -> list[Statement]:
+    """A table's header, and then each row."""
+    grid = [[whole("cell", cell, draft) for cell in row.children] for row in block.children]
+    table = Table.of([cell.words for cell in row] for row in grid)
+    for cell in table.cells():
+        grid[cell.row][cell.column] = replace(grid[cell.row][cell.column], cell=cell)
+    header = whole("heading", block.children[0], draft)
+    found = [replace(header, words=" | ".join(table.rows[0]), cells=tuple(grid[0]))]
+    for node, cells, texts in zip(block.children[1:], grid[1:], table.body, strict=True):
+        row = Table((table.rows[0], texts))
+        found.append(replace(whole("row", node, draft), words=row.markdown(), row=row, cells=tuple(cells)))
+    return found
+
+
+def _words(nodes: Sequence[Node], *, code: bool = True) -> str:
+    lifted = {inner for node in nodes if node.kind == "sup" for inner in walk(node.children)}
+    kept = (node for node in nodes if code or node.kind not in ("code", "math"))
+    return " ".join("".join(raised(node.text) if node in lifted else node.text for node in kept).split())

@@ -93,7 +93,7 @@ class Ledger:
         self,
         kind: str,
         title: str,
-        series: Mapping[str, Mapping[str, float]],
+        series: Mapping[str, Mapping[str, float | None]],
         citations: Sequence[str],
         unit: str = "",
     ) -> str:
@@ -153,7 +153,7 @@ def _number(value: Any, what: str) -> float:
     raise UsageError(f"{what} must be a plain number, such as 1577 or -0.6.")
 
 
-def _read_series(series: Any) -> dict[str, dict[str, float]]:
+def _read_series(series: Any) -> dict[str, dict[str, float | None]]:
     if not (
         isinstance(series, Mapping) and series and all(isinstance(v, Mapping) and v for v in series.values())
     ):
@@ -161,7 +161,10 @@ def _read_series(series: Any) -> dict[str, dict[str, float]]:
             'Give the series by name, then by category: {"Sales": {"2021": 62.3, "2022": 66.6}}.'
         )
     return {
-        str(name): {str(x): _number(y, f"The value of {name} for {x}") for x, y in values.items()}
+        str(name): {
+            str(x): None if y is None else _number(y, f"The value of {name} for {x}")
+            for x, y in values.items()
+        }
         for name, values in series.items()
     }
 

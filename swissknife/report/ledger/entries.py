@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from swissknife.report.draft.citations import Citation
+from swissknife.report.ledger.timeline import timeline
 
 
 @dataclass(frozen=True)
@@ -50,13 +51,17 @@ class Plot:
     id: str
     kind: str
     title: str
-    series: dict[str, dict[str, float]]
+    series: dict[str, dict[str, float | None]]  # None is a gap
     citations: tuple[Citation, ...]
     unit: str
 
     @property
     def categories(self) -> list[str]:
-        return list(dict.fromkeys(category for values in self.series.values() for category in values))
+        return list(self.times or dict.fromkeys(x for values in self.series.values() for x in values))
+
+    @property
+    def times(self) -> dict[str, float]:
+        return timeline(map(list, self.series.values()))
 
 
 Entry = Calculation | ChartReading | Estimate | Plot

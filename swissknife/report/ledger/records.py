@@ -179,7 +179,7 @@ def values_of(entry: Entry) -> list[float]:
     return []
 
 
-def plot_rows(plot: Plot) -> list[str]:
+def plot_rows(plot: Plot) -> list[Table]:
     """Each category of a plot as a table row, so that it is checked as one."""
     return [
         Table.of(
@@ -187,8 +187,9 @@ def plot_rows(plot: Plot) -> list[str]:
                 ["", *(f"{name} ({plot.unit})" if plot.unit else name for name in plot.series)],
                 [category, *(_cell(values.get(category)) for values in plot.series.values())],
             ]
-        ).markdown()
+        )
         for category in plot.categories
+        if any(values.get(category) is not None for values in plot.series.values())
     ]
 
 

@@ -9,7 +9,7 @@ from swissknife.report.markdown.text import printable
 
 
 def parser() -> MarkdownIt:
-    """A new parser. Its tokens are markdown-it's, plus math_inline, math_block, tag and comment_*."""
+    """A new parser. Its tokens are markdown-it's, plus math_inline, math_block and tag."""
     md = MarkdownIt("commonmark", {"html": False, "maxNesting": block_rules.DEEPEST + 10})
     md.enable(["table", "strikethrough"])
     md.use(footnote_plugin, inline=False, move_to_end=False)
@@ -29,7 +29,6 @@ def parser() -> MarkdownIt:
     md.inline.ruler.disable("footnote_ref")
     md.inline.ruler.before("link", "footnote", inline_rules.footnote)
     md.inline.ruler.at("html_inline", inline_rules.tag)
-    md.inline.ruler.push("comment", inline_rules.comment)
     return md
 
 

@@ -1,6 +1,5 @@
 """Markdown as HTML that runs nothing and loads nothing."""
 
-import re
 from base64 import b64encode
 from html import escape
 from pathlib import Path
@@ -9,19 +8,18 @@ from uuid import uuid4
 from xml.etree.ElementTree import tostring
 
 from swissknife.report.markdown.mathml import to_mathml
-from swissknife.report.markdown.nodes import Node, Tree, plain
+from swissknife.report.markdown.nodes import Node, Tree, plain, warning
 from swissknife.report.markdown.tree import read
 
 _ELEMENTS = {
     **{kind: kind for kind in ("strong", "em", "s", "sup", "sub", "blockquote")},
     **{"paragraph": "p", "bullet_list": "ul"},
 }
-_REFERENCE = re.compile(r"\[(\d{1,6})\]")
 
 
 def to_html(markdown: str, folder: str | Path) -> str:
     """An HTML fragment for a notebook or a page. Pictures from inside `folder` are inlined."""
-    return _Page(read(markdown, Path(folder))).html()
+    return HtmlWriter(read(markdown, Path(folder))).html()
 
 
 def _text(text: str) -> str:
@@ -29,14 +27,11 @@ def _text(text: str) -> str:
     return escape(text, quote=False).replace("$", "<span>$</span>")
 
 
-class _Page:
+class HtmlWriter:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._numbers = {label: number for number, label in enumerate(tree.notes, 1)}
         self._prefix = f"r{uuid4().hex[:6]}"  # one notebook can show several reports
-        # report.md has no footnotes: its links [1], [2]... stand for the items of its last numbered list.
-        lists = [block.children for block in tree.blocks if block.kind == "ordered_list"]
-        self._items = lists[-1] if lists else []
 
     def html(self) -> str:
         body = self._all(self._tree.blocks)
@@ -78,8 +73,8 @@ class _Page:
             case "math_block":
                 return _formula(node.text, display=True) or self._one(Node("code_block", node.text))
             case "note":
-                number = self._numbers[node.text]
-                return f'<sup><a href="#{self._prefix}.{number}">{number}</a></sup>'
+                number, tip = self._numbers[node.text], escape(plain(self._tree.notes[node.text]))
+                return f'<sup><a href="#{self._prefix}.{number}" title="{tip}">{number}</a></sup>'
             case "link":
                 return self._link(node)
             case "image":
@@ -93,22 +88,19 @@ class _Page:
                 return f'<ol start="{node.number}">\n{self._all(node.children)}</ol>\n'
             case "list_item":
                 box = node.detail and f"{node.detail} "
-                return f'<li id="{self._prefix}.i{id(node)}">{box}{self._item(node.children)}</li>\n'
+                return f"<li>{box}{self._item(node.children)}</li>\n"
             case "table":
                 head, *rows = node.children
                 body = "".join(self._row(row, "td") for row in rows)
                 return f"<table>\n<thead>{self._row(head, 'th')}</thead>\n<tbody>{body}</tbody>\n</table>\n"
-            case "comment_start" | "comment_end":
+            case "comment_start":
                 return ""
+            case "comment_end":
+                return self._all(warning(node))
         name = _ELEMENTS[node.kind]
         return f"<{name}>{self._all(node.children)}</{name}>" + ("\n" if name == "p" else "")
 
     def _link(self, link: Node) -> str:
-        reference = _REFERENCE.fullmatch(plain(link.children))
-        if reference and 0 < int(reference[1]) <= len(self._items):
-            item = self._items[int(reference[1]) - 1]
-            attributes = f'href="#{self._prefix}.i{id(item)}" title="{escape(plain(item.children))}"'
-            return f"<sup><a {attributes}>{reference[0]}</a></sup>"
         if link.target.startswith("#"):
             attributes = f'href="#{self._prefix}-{escape(unquote(link.target[1:]))}"'
         elif link.target.lower().startswith(("http:", "https:", "mailto:")):

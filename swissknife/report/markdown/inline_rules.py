@@ -1,4 +1,4 @@
-"""Inline rules: bare addresses, maths beside money, emphasis in Chinese, HTML tags, comments."""
+"""Inline rules: bare addresses, maths beside money, emphasis in Chinese, HTML tags."""
 
 import re
 
@@ -7,13 +7,12 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.rules_inline import emphasis as strict_emphasis
 
-from swissknife.report.markdown.text import CJK, COMMENT_END, COMMENT_NOTE, COMMENT_START
+from swissknife.report.markdown.text import CJK
 
-_MARKERS = COMMENT_START + COMMENT_NOTE + COMMENT_END
-_STOP = re.compile(rf"[\n!$&*<\[\\\]_`~{_MARKERS}]|https?://|www\.")
+_STOP = re.compile(r"[\n!$&*<\[\\\]_`~]|https?://|www\.")
 _ADDRESS = re.compile(
     r"(?:https?://|www\.)[A-Za-z0-9][A-Za-z0-9.:@_-]*"
-    rf"(?:[/?#](?:[^\s<>\[\]()\"`\\|*{_MARKERS}\u2018-\u201f\u3000-\u303f\uff00-\uff65\u060c\u061b]"
+    r"(?:[/?#](?:[^\s<>\[\]()\"`\\|*\u2018-\u201f\u3000-\u303f\uff00-\uff65\u060c\u061b]"
     r"|\([\w%.,:+-]*\))*)?"
 )
 # Every repeat is bounded or stops at the next opener, so a page of openers costs no more than its length.
@@ -26,7 +25,7 @@ _FORMULA = re.compile(
 _TEX = re.compile(r"\\[A-Za-z]|[_^]")
 _MARKDOWN = re.compile(r"`|\[\^|://|\]\([\w#/-]+\.\w|(?<!\\)\$")
 _ESCAPED_MARK = re.compile(r"\\[^A-Za-z]")
-_PROSE = re.compile(rf"[{CJK}{_MARKERS}]|\[[@^]|\]\(|\*\*|[^\W\d_]{{2}} [^\W\d_]{{2}}")
+_PROSE = re.compile(rf"[{CJK}]|\[[@^]|\]\(|\*\*|[^\W\d_]{{2}} [^\W\d_]{{2}}")
 _AMOUNT = re.compile(r"[\d.,][^=]*[^\w)}]|[\d.,]+ ?[^\W\d_]{2,}.*|[\d.,]+\S{0,2} [^\W\d_]{2,}.*|[^\w\\].*")
 # What stands between escaped parentheses, or between price bands as in "$$ to $$$".
 _NO_FORMULA = re.compile(r"\s*[^\W\d_]{3,}\s*| (?:to|or) |\d{4}|[^=]*[,/–-]\s*|\d[\d.,]* \w+ ")
@@ -38,7 +37,6 @@ _TAG = re.compile(
 _HTML_COMMENT = re.compile(r"<!--(?!-?>)(?:(?!--).)*+-->", re.DOTALL)
 _CLOSING_TAG = re.compile(r"</([A-Za-z][A-Za-z0-9]*)\s*>")
 _ATTRIBUTE = re.compile(r"""\s(href|src|alt)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
-_COMMENT_END = re.compile(f"{COMMENT_NOTE}((?:[0-9a-f]{{2}})*){COMMENT_END}")
 
 # What each HTML element means here. Any other, such as <script> or List<String>, is text.
 TAGS = {
@@ -52,9 +50,9 @@ TAGS = {
 }
 
 
-def text(state: StateInline, silent: bool) -> bool:
-    stop = _STOP.search(state.src, state.pos, state.posMax)
-    end = stop.start() if stop else state.posMax
+def text(state: StateInline, silent: bool, limit: int | None = None) -> bool:
+    stop = _STOP.search(state.src, state.pos, limit or state.posMax)
+    end = stop.start() if stop else limit or state.posMax
     if end == state.pos:
         return False
     if not silent:
@@ -126,18 +124,14 @@ def is_punctuation(character: str) -> bool:
 
 
 def emphasis(state: StateInline, silent: bool) -> bool:
-    """Emphasis that also opens and closes at punctuation in scripts without spaces, and at comments."""
+    """Emphasis that also opens and closes at punctuation in scripts without spaces."""
     start, known = state.pos, len(state.delimiters)
     if not strict_emphasis.tokenize(state, silent):
         return False
     before = state.src[start - 1] if start else " "
     after = state.src[state.pos] if state.pos < state.posMax else " "
-    wide = state.src[start] == "*" and bool(_WIDE.search(before + after))
-    for delimiter in state.delimiters[known:]:
-        if before in _MARKERS or after in _MARKERS:
-            delimiter.open = not after.isspace() and after != COMMENT_NOTE
-            delimiter.close = not before.isspace() and before != COMMENT_START
-        elif wide:
+    if state.src[start] == "*" and _WIDE.search(before + after):
+        for delimiter in state.delimiters[known:]:
             delimiter.open |= is_punctuation(after)
             delimiter.close |= is_punctuation(before)
     return True
@@ -182,15 +176,3 @@ def tag(state: StateInline, silent: bool) -> bool:
 
 def note_closed_tags(state: StateCore) -> None:
     state.env["closed_tags"] = {name.lower() for name in _CLOSING_TAG.findall(state.src)}
-
-
-def comment(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] not in _MARKERS:
-        return False
-    end = _COMMENT_END.match(state.src, state.pos, state.posMax)
-    if end and not silent:
-        state.push("comment_end", "", 0).meta = {"note": bytes.fromhex(end[1]).decode(errors="replace")}
-    elif state.src[state.pos] == COMMENT_START and not silent:
-        state.push("comment_start", "", 0)
-    state.pos = end.end() if end else state.pos + 1
-    return True

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from swissknife.report.markdown.inline_rules import is_punctuation
 from swissknife.report.markdown.mathml import ACTIVE_COMMAND
-from swissknife.report.markdown.nodes import Node, plain
+from swissknife.report.markdown.nodes import Node, Tree, plain, warning
 from swissknife.report.markdown.text import escape, escape_fragment
 from swissknife.report.markdown.tree import TICKED, UNTICKED, read
 
@@ -29,7 +29,10 @@ _HARMLESS_SIGN = re.compile(r"\A(\s*)\\([:=+-])(?=[\w$]|\\\$)")
 
 def sanitize(markdown: str, folder: str | Path) -> str:
     """The same report with no HTML, no remote picture, no unsafe link and no price taken for maths."""
-    tree = read(markdown, Path(folder))
+    return to_markdown(read(markdown, Path(folder)))
+
+
+def to_markdown(tree: Tree) -> str:
     notes = [_hang(f"[^{_label(label)}]: ", _note(blocks), 4) for label, blocks in tree.notes.items()]
     return "\n\n".join([_blocks(tree.blocks), *notes]) + "\n"
 
@@ -139,7 +142,9 @@ def _shown(spans: list[Node]) -> Iterator[Node]:
                 yield from [Node("text", sign if text[:1].isalpha() else ""), *_shown(node.children)]
         elif node.kind == "math" and _inert_tex(node.text) is None:
             yield Node("code", node.text)
-        elif not node.kind.startswith("comment") and (node.text or node.kind != "text"):
+        elif node.kind == "comment_end":
+            yield from warning(node)
+        elif node.kind != "comment_start" and (node.text or node.kind != "text"):
             yield node
 
 

@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from markdown_it.common.normalize_url import normalizeLink
 from markdown_it.token import Token
 
 from swissknife.report.markdown.inline_rules import TAGS
-from swissknife.report.markdown.nodes import ANCHORS, Node, plain, walk
-from swissknife.report.markdown.targets import Picture, may_link, own_picture
-from swissknife.report.markdown.text import CJK, printable
+from swissknife.report.markdown.nodes import ANCHORS, Node, Span, plain, walk
+from swissknife.report.markdown.targets import may_link, own_picture
+from swissknife.report.markdown.text import CJK, one_line
 
 _LEAVES = {"code_inline": "code", "math_inline": "math"}
 _LINE_TAGS = re.compile(r"p|div|li|[uo]l|tr|h\d|hr|summary|pre|blockquote|(fig)?caption")
@@ -24,13 +23,15 @@ _LONGEST_WRAPPED_LINE = 120
 
 
 class SpanReader:
-    def __init__(self, folder: Path) -> None:
-        self._may_link: Callable[[str], bool] = cache(partial(may_link, folder=folder))
-        self._picture: Callable[[str], Picture | None] = cache(partial(own_picture, folder=folder))
+    def __init__(self, folder: Path | None) -> None:
+        """Without a folder, every link and picture is kept for the caller to vet."""
+        self._vets = folder is not None
+        self._may_link = cache(lambda href: folder is None or may_link(href, folder))
+        self._picture = cache(lambda href: own_picture(href, folder) if folder else None)
 
     def read(self, tokens: list[Token], in_link: bool = False) -> list[Node]:
         if len(tokens) == 1 and tokens[0].type == "text":
-            return [Node("text", _one_line(tokens[0].content).lstrip(" "))]
+            return [Node("text", one_line(tokens[0].content).lstrip(" "))]
         line = _Line()
         for index, token in enumerate(tokens):
             kind = token.type
@@ -39,13 +40,15 @@ class SpanReader:
             elif kind in _LEAVES:
                 line.add(Node(_LEAVES[kind], token.content))
             elif kind == "softbreak":
-                line.add_soft_break(tokens[index + 1 : index + 3])
+                line.add_soft_break(tokens[index + 1 : index + 5])
             elif kind == "hardbreak":
                 line.add_break()
             elif kind == "footnote_ref":
                 line.add(Node("note", token.meta["label"]))
-            elif kind in ("comment_start", "comment_end"):
-                line.add_comment(Node(kind, token.meta.get("note", "")))
+            elif kind == "cut":
+                line.span = token.meta["span"]
+            elif kind == "node":
+                line.add(token.meta["node"])
             elif kind == "tag":
                 self._tag(token, line, in_link)
             elif kind == "image":
@@ -71,7 +74,7 @@ class SpanReader:
         if kind == "image":
             token.attrs["src"] = normalizeLink(str(token.attrs.get("src", "")))
             alt = str(token.attrs.get("alt", ""))
-            self._image(token, [Node("text", _one_line(alt))] if alt else [], line, in_link)
+            self._image(token, [Node("text", one_line(alt))] if alt else [], line, in_link)
             return
         if kind and closing:
             line.close(kind)
@@ -86,16 +89,16 @@ class SpanReader:
 
     def _image(self, token: Token, caption: list[Node], line: "_Line", in_link: bool) -> None:
         source, title = str(token.attrs["src"]), str(token.attrs.get("title", ""))
-        if picture := self._picture(source):
-            # Alt text cannot hold notes or comments, so they move out beside the picture.
+        if (picture := self._picture(source)) or not self._vets:
+            # Alt text cannot hold notes or citations, so they move out beside the picture.
             anchors = [node for node in walk(caption) if node.kind in ANCHORS]
             image = Node("image", children=_unanchored(caption), target=source, detail=title, picture=picture)
-            for node in sorted([image, *anchors], key=lambda node: node.kind != "comment_start"):
+            for node in [image, *anchors]:
                 line.add(node)
             return
         line.open(Node("link", target=source), refused=in_link or not self._may_link(source))
         for node in caption or [
-            Node("text", _one_line(title) or ("" if source.startswith("data:") else source))
+            Node("text", one_line(title) or ("" if source.startswith("data:") else source))
         ]:
             line.add(node)
         line.close("link")
@@ -107,8 +110,7 @@ class _Line:
     def __init__(self) -> None:
         self._stack = [Node("root")]
         self._ignored: Counter[str] = Counter()
-        self._open_comments: list[Node] = []
-        self._unopened_comments = 0
+        self.span: Span | None = None
         self._length = 0
         self._last = ""
 
@@ -117,12 +119,13 @@ class _Line:
         return self._length == 0
 
     def add(self, node: Node) -> None:
+        node.span = self.span
         self._stack[-1].children.append(node)
         self._length += len(node.text) or 1
         self._last = node.text[-1:]
 
     def add_text(self, text: str) -> None:
-        text = _one_line(text)
+        text = one_line(text)
         if text := text.lstrip(" ") if self.at_start else text:
             self.add(Node("text", text))
 
@@ -132,7 +135,9 @@ class _Line:
 
     def add_soft_break(self, following: list[Token]) -> None:
         """Wrapped prose flows together, but entries typed one to a line, such as references, stay apart."""
-        first = next((token for token in following if token.type != "text" or token.content), None)
+        first = next(
+            (token for token in following if token.type not in ("text", "cut") or token.content), None
+        )
         if self.at_start or first is None:
             return
         start = first.content if first.type == "text" else ""
@@ -149,19 +154,11 @@ class _Line:
             self.add_text("" if _UNSPACED.match(self._last + start[:1]) else " ")
             self._length = 1
 
-    def add_comment(self, mark: Node) -> None:
-        self._stack[-1].children.append(mark)
-        if mark.kind == "comment_start":
-            self._open_comments.append(mark)
-        elif self._open_comments:
-            self._open_comments.pop()
-        else:
-            self._unopened_comments += 1
-
     def open(self, node: Node, refused: bool) -> None:
         if refused or any(parent.kind == node.kind for parent in self._stack):
             self._ignored[node.kind] += 1
         else:
+            node.span = self.span
             self._stack[-1].children.append(node)
             self._stack.append(node)
 
@@ -175,15 +172,7 @@ class _Line:
             del self._stack[kinds.index(kind) :]
 
     def finish(self) -> list[Node]:
-        for mark in self._open_comments:
-            mark.kind = "text"
-        starts = [Node("comment_start") for _ in range(self._unopened_comments)]
-        return trimmed(starts + self._stack[0].children)
-
-
-def _one_line(text: str) -> str:
-    """Character references can bring back the line ends and control characters that the parser removed."""
-    return printable(text).replace("\r", " ").replace("\n", " ")
+        return trimmed(self._stack[0].children)
 
 
 def _unanchored(spans: list[Node]) -> list[Node]:

@@ -2,13 +2,11 @@
 
 import re
 
-COMMENT_START, COMMENT_NOTE, COMMENT_END = "\ufdd0", "\ufdd1", "\ufdd2"
 # Character class bodies: wide scripts and their punctuation, and scripts written from right to left.
 CJK = "\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef\U00020000-\U0003ffff"
 RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_MARKERS = re.compile("[\ufdd0-\ufdd2]")
 _SPECIAL = re.compile(
     r"[\\`*_\[\]$|~^<]|&(?=#?\w+;)|:(?=//)|(?<=www)\.|!\Z|#(?=\s*\Z)"
     r"|\A[#>+=:-]",
@@ -22,6 +20,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: " " if match[0].isspace() else "", text)
 
 
+def one_line(text: str) -> str:
+    return printable(text).replace("\r", " ").replace("\n", " ")
+
+
 def escape(text: str) -> str:
     """Any text as one line of Markdown that shows exactly that text."""
     return escape_fragment(" ".join(printable(text).split()))
@@ -29,10 +31,9 @@ def escape(text: str) -> str:
 
 def escape_fragment(text: str) -> str:
     """Like `escape`, for part of a line: the spaces at its ends stay."""
-    body = _MARKERS.sub("", text)
-    stripped = body.lstrip()
+    stripped = text.lstrip()
     escaped = _LIST_NUMBER.sub(r"\1\\\2", _SPECIAL.sub(_escaped, stripped))
-    return body[: len(body) - len(stripped)] + escaped
+    return text[: len(text) - len(stripped)] + escaped
 
 
 def _escaped(match: re.Match[str]) -> str:
@@ -43,9 +44,3 @@ def _escaped(match: re.Match[str]) -> str:
     if match[0] == "[" and not match.string[match.end() : match.end() + 1].strip():
         return "&#91;"
     return "\\" + match[0]
-
-
-def commented(markdown_span: str, note: str) -> str:
-    """Mark a span of inline Markdown so that it gets a Word comment saying `note`, which is plain text."""
-    # As hexadecimal, no character of the note can end a table cell or open a link.
-    return f"{COMMENT_START}{markdown_span}{COMMENT_NOTE}{printable(note).encode().hex()}{COMMENT_END}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from swissknife.report.markdown.dialect import parser
@@ -20,10 +21,18 @@ _LEAVES = {"fence": "code_block", "code_block": "code_block", "math_block": "mat
 
 
 def read(markdown: str, folder: Path) -> Tree:
+    return from_tokens(lenient_parser().parse(markdown), SpanReader(folder))
+
+
+def lenient_parser() -> MarkdownIt:
     md = parser()
     # A link that the parser refuses would stay on the page as markup. The span reader keeps just its text.
     md.validateLink = lambda url: True  # type: ignore[method-assign]
-    blocks, definitions = _blocks(md.parse(markdown), SpanReader(folder))
+    return md
+
+
+def from_tokens(tokens: list[Token], spans: SpanReader) -> Tree:
+    blocks, definitions = _blocks(tokens, spans)
     notes = {node.text: definitions[node.text] for node in walk(blocks) if node.kind == "note"}
     for label, note in definitions.items():
         # Word has no notes inside notes, and a note that nothing refers to would vanish.
@@ -81,7 +90,12 @@ def _container(token: Token) -> Node:
         return Node("cell", detail=str(token.attrs.get("style", "")).removeprefix("text-align:"))
     if kind == "heading":
         return Node(kind, number=int(token.tag[1]))
-    return Node(kind, token.meta.get("label", ""), number=int(token.attrs.get("start", 1)))
+    return Node(
+        kind,
+        token.meta.get("label", ""),
+        number=int(token.attrs.get("start", 1)),
+        span=token.meta.get("span"),
+    )
 
 
 def _read_opening_mark(source: str, spans: list[Node], parent: Node) -> None:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.draft.citations import name_pages
-from swissknife.report.markdown import escape
+from swissknife.report.markdown.nodes import Node, link, styled, text
 from swissknife.report.phrases import Headings, count
-from swissknife.report.publish.notes import link
+from swissknife.report.publish.document import section
 from swissknife.report.review.claims import Claim
 from swissknife.text.cutting import shorten
 
@@ -31,24 +31,32 @@ class About:
     notes: tuple[str, ...] = ()
 
 
-def shareable(message: str) -> str:
-    return escape(_FOLDERS.sub("", message))
+def with_notice(body: list[Node], about: About) -> list[Node]:
+    """A report that was cut short says so under its title."""
+    if not about.cut_short:
+        return body
+    spans = [styled("strong", phrases.CUT_SHORT), text(f" {_shareable(about.cut_short)}")]
+    at = sum(block.kind == "heading" and block.number == 1 for block in body[:1])
+    return [*body[:at], Node("blockquote", children=[Node("paragraph", children=spans)]), *body[at:]]
 
 
-def source_list(library: "Library", cited: Collection[str], headings: Headings) -> str:
-    entries = [f"- {_entry(source)}" for source in library.sources if source.id in cited]
-    return f"## {headings.sources}\n\n" + "\n".join(entries) if entries else ""
+def _shareable(message: str) -> str:
+    return _FOLDERS.sub("", " ".join(message.split()))
 
 
-def _entry(source: Source) -> str:
-    where = link(escape(source.url), source.url) if source.url else escape(source.name)
+def source_list(library: "Library", cited: Collection[str], headings: Headings) -> list[Node]:
+    return section(headings.sources, [_entry(source) for source in library.sources if source.id in cited])
+
+
+def _entry(source: Source) -> list[Node]:
     # A PDF records when the file was made, which can be years after publication.
     date = phrases.FILE_DATE.format(date=source.date) if source.date and source.kind == "pdf" else source.date
-    details = [escape(shorten(text, 200)).rstrip(".") for text in (source.author, date) if text]
-    title = escape(shorten(source.title, 250)).rstrip(".")
+    details = "".join(f"{shorten(words, 200).rstrip('.')}. " for words in (source.author, date) if words)
+    title = shorten(source.title, 250).rstrip(".")
     stop = "" if title.endswith(("?", "!", "…")) else "."
+    where = link(source.url or source.name, source.url or "")
     read = f" {phrases.READ_ON.format(date=source.read_on)}" if source.read_on else ""
-    return f"*{title}*{stop} " + ". ".join([*details, where]) + f".{read}"
+    return [styled("em", title), text(f"{stop} {details}"), where, text(f".{read}")]
 
 
 def closing_section(
@@ -57,25 +65,25 @@ def closing_section(
     claims: Sequence[Claim] | None,
     about: About,
     headings: Headings,
-) -> str:
+) -> list[Node]:
     sources = library.sources
     pages = sum(source.page_count for source in sources)
     read = phrases.READ_COUNTS.format(sources=count(len(sources), "source"), pages=count(pages, "page"))
     unread = [failure.cause for failure in library.failures]
     unread += [f"{s.name}, {shorten(name_pages(s.unread_pages), 100)}." for s in sources if s.unread_pages]
     lines = {
-        phrases.QUESTION: escape(shorten(about.question, 1000)),
-        phrases.MODEL: escape(about.model or ""),
+        phrases.QUESTION: shorten(about.question, 1000),
+        phrases.MODEL: about.model,
         phrases.READ: read,
         phrases.UNCITED_SOURCES: _some(
-            [escape(shorten(s.title if s.url else s.name, 100)) for s in sources if s.id not in cited], "; "
+            [shorten(s.title if s.url else s.name, 100) for s in sources if s.id not in cited], "; "
         ),
-        phrases.UNREAD: _some([shareable(shorten(cause, 300)) for cause in unread], " "),
+        phrases.UNREAD: _some([_shareable(shorten(cause, 300)) for cause in unread], " "),
         phrases.CHECK: phrases.CHECK_OFF if claims is None else _counts(claims),
     }
-    items = [f"**{name}:** {text}" for name, text in lines.items() if text]
-    items += map(shareable, dict.fromkeys(filter(None, about.notes)))
-    return f"## {headings.about}\n\n" + "\n".join(f"- {item}" for item in items)
+    items = [[styled("strong", f"{name}:"), text(f" {words}")] for name, words in lines.items() if words]
+    items += [[text(_shareable(note))] for note in dict.fromkeys(about.notes) if note]
+    return section(headings.about, items)
 
 
 def _some(items: list[str], separator: str) -> str:

@@ -5,32 +5,65 @@ from difflib import SequenceMatcher
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
+from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
+
 if TYPE_CHECKING:
     import pymupdf
 
 _SHORTEST_PIECE = 12  # letters and digits; a shorter match is chance
 _LONGEST_QUOTE = 1500
+_PRIVATE_KEYS = {"Metadata", "PieceInfo", "AF", "OPI", "Alternates", "PTEX.FileName", "PTEX.InfoDict"}
 
 
 def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[str]]) -> bytes:
-    """A PDF of just these pages, unlocked and repaired, without links, scripts or other people's comments."""
+    """A PDF of what these pages show, without links, scripts, comments or anything covered."""
     import pymupdf
 
-    if document.is_form_pdf:
-        document.bake(annots=False)  # what was typed into a form is part of the evidence
+    # Black boxes and filled-in fields become part of the page. Baking would disarm a redaction mark.
+    if annotated := [number for number in quotes if document[number - 1].annot_xrefs()]:
+        for number in annotated:
+            remove_hidden_text(document[number - 1])
+            _disarm_unshown_annotations(document[number - 1])
+        document.bake()
+    for number in quotes:
+        remove_hidden(document[number - 1])
     with pymupdf.open() as copy:
         for number, wanted in quotes.items():
+            at = number - 1
             copy.insert_pdf(
-                document,
-                from_page=number - 1,
-                to_page=number - 1,
-                links=False,
-                annots=False,
-                widgets=False,
-                final=False,
+                document, from_page=at, to_page=at, links=False, annots=False, widgets=False, final=False
             )
             _mark(copy[-1], wanted)
         return bytes(copy.tobytes(garbage=1, deflate=True))
+
+
+def bound(copies: list[bytes], bookmarks: list[tuple[str, int]], password: str) -> bytes:
+    """The copies as one file, without what their pictures and forms say about their makers."""
+    import pymupdf
+
+    with pymupdf.open() as book:
+        for content in copies:
+            with pymupdf.open(stream=content) as copy:
+                book.insert_pdf(copy)
+        for xref in range(1, book.xref_length()):
+            for key in _PRIVATE_KEYS.intersection(book.xref_get_keys(xref)):
+                book.xref_set_key(xref, key, "null")
+        book.set_toc([[1, title, page] for title, page in bookmarks])
+        book.set_pagemode("UseOutlines")
+        lock = {"encryption": pymupdf.mupdf.PDF_ENCRYPT_AES_256, "user_pw": password, "owner_pw": password}
+        return bytes(book.tobytes(garbage=2, deflate=True, **(lock if password else {})))
+
+
+def _disarm_unshown_annotations(page: "pymupdf.Page") -> None:
+    """Baking would print them."""
+    import pymupdf
+
+    document, unshown = page.parent, pymupdf.mupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.mupdf.PDF_ANNOT_IS_NO_VIEW
+    off = {f"{xref} 0 R" for xref, layer in document.get_ocgs().items() if not layer["on"]}
+    for xref, _, _ in page.annot_xrefs():
+        flags, layer, kind = (document.xref_get_key(xref, key)[1] for key in ("F", "OC", "Subtype"))
+        if (flags.isdigit() and int(flags) & unshown) or layer in off or kind in ("/Text", "/FileAttachment"):
+            document.xref_set_key(xref, "Subtype", "/Link")  # which is neither baked nor copied
 
 
 def _mark(page: "pymupdf.Page", quotes: list[str]) -> None:

@@ -1,7 +1,9 @@
 """Drawing a plot from the ledger."""
 
+import math
 import textwrap
 from io import BytesIO
+from itertools import pairwise
 from typing import Any
 
 from swissknife.report.ledger.entries import Plot, format_number
@@ -14,6 +16,7 @@ _MARKERS = "osD^vP*X"
 _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
 _WIDTH = 6.5  # inches
 _LABEL_ROOM = 80  # characters that fit side by side under the axis
+_MOST_SLOTS = 30  # bars that are further apart in time would be too thin, so they stand side by side
 _MOST_PRINTED = 16  # values printed on upright bars or on lines
 
 
@@ -28,14 +31,18 @@ def draw(plot: Plot) -> bytes:
     height = min(8.5, 1.4 + 0.25 * len(categories) * len(plot.series)) if sideways else 3.4
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
     axes = figure.add_subplot()
-    drawn = [_draw_series(axes, plot, index, sideways) for index in range(len(plot.series))]
+    places = _places(plot)
+    drawn = [_draw_series(axes, plot, places, index, sideways) for index in range(len(plot.series))]
 
     category_axis, value_axis = (axes.yaxis, axes.xaxis) if sideways else (axes.xaxis, axes.yaxis)
-    step = 1 if plot.kind == "bar" else -(-len(categories) * (min(longest, 12) + 2) // _LABEL_ROOM)
-    room = 30 if sideways else max(6, _LABEL_ROOM * step // len(categories) - 2)
-    category_axis.set_ticks(
-        range(0, len(categories), step), [textwrap.fill(c, room) for c in categories[::step]]
-    )
+    slots = max(places.values()) + 1
+    step = 1 if plot.kind == "bar" else math.ceil(slots * (min(longest, 12) + 2) / _LABEL_ROOM)
+    room = 30 if sideways else max(6, int(_LABEL_ROOM * step / slots) - 2)
+    ticks: dict[float, str] = {}
+    for place, category in zip(places.values(), categories, strict=True):
+        if not ticks or place - max(ticks) > step - 0.01:
+            ticks[place] = textwrap.fill(category, room)
+    category_axis.set_ticks(list(ticks), list(ticks.values()))
     value_axis.set_major_formatter(lambda value, _: format_number(round(value, 12), 8))
     value_axis.set_label_text(_words(plot.unit, 50), fontsize=9)
     value_axis.grid(color="#E3E3E3", linewidth=0.7)
@@ -62,12 +69,24 @@ def _words(text: str, limit: int) -> str:
     return shorten(printable(text), limit)
 
 
-def _draw_series(axes: Any, plot: Plot, index: int, sideways: bool) -> Any:
+def _places(plot: Plot) -> dict[str, float]:
+    """Each category's place on the axis, where the two closest are 1 apart."""
+    times = plot.times
+    if len(times) > 1:
+        first, closest = min(times.values()), min(b - a for a, b in pairwise(times.values()))
+        spaced = {category: (time - first) / closest for category, time in times.items()}
+        if plot.kind == "line" or max(spaced.values()) < _MOST_SLOTS:
+            return spaced
+    return {category: place for place, category in enumerate(plot.categories)}
+
+
+def _draw_series(axes: Any, plot: Plot, at: dict[str, float], index: int, sideways: bool) -> Any:
     values = list(plot.series.values())[index]
-    places = [place for place, category in enumerate(plot.categories) if category in values]
-    heights = [values[plot.categories[place]] for place in places]
-    labels = [format_number(height, 3) for height in heights]
-    is_roomy = len(plot.categories) * len(plot.series) <= _MOST_PRINTED * (2 if sideways else 1)
+    places = [place for category, place in at.items() if category in values]
+    given = [values[category] for category in at if category in values]
+    heights = [math.nan if value is None else value for value in given]
+    labels = ["" if value is None else format_number(value, 3) for value in given]
+    is_roomy = len(at) * len(plot.series) <= _MOST_PRINTED * (2 if sideways else 1)
     if plot.kind == "line":
         (line,) = axes.plot(places, heights, color=_COLOURS[index], marker=_MARKERS[index], markersize=4)
         for place, height, label in zip(places, heights, labels, strict=True) if is_roomy else ():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from threading import Lock
 
 from swissknife.errors import SwissknifeError
+from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.records import Evidence
 from swissknife.text.cutting import focus, shorten
 
@@ -20,12 +21,11 @@ _INSTRUCTIONS = (
 )
 
 
-def describe_case(claim: str, context: str, evidence: Sequence[Evidence], quotes: Sequence[str]) -> str:
+def describe_case(statement: Statement, evidence: Sequence[Evidence], quotes: Sequence[str]) -> str:
     """A claim with only those parts of its evidence that bear on it."""
-    shown = evidence[:_MAX_EVIDENCE]
+    claim, context, shown = statement.words, statement.context, evidence[:_MAX_EVIDENCE]
     limit = max(_EXCERPT // max(1, len(shown)), _EXCERPT // 2)
     excerpts = [_excerpt(item.text + item.working, " ".join([claim, *quotes]), limit) for item in shown]
-    context = context.removesuffix(claim.partition("\n")[0]).strip()  # a row comes with its header already
     setting = f" (under: {shorten(context, 150)})" if context else ""
     return f"Claim{setting}: {shorten(claim, 700)}\n" + "\n".join(f"Excerpt: {text}" for text in excerpts)
 
@@ -57,4 +57,6 @@ class SecondOpinions:
             return  # The claims stay weak, and so stay marked.
         answers = {(int(number), word.lower()) for number, word in _ANSWER.findall(reply or "")}
         for number, case in enumerate(cases, 1):
-            self._supported[case] = (number, "yes") in answers and (number, "no") not in answers
+            given = {word for answered, word in answers if answered == number}
+            if given:  # silence is no verdict, so the case is asked again next time
+                self._supported[case] = given == {"yes"}

@@ -6,6 +6,10 @@ from docx.oxml.ns import nsmap
 from lxml import etree
 from openxml_audit import OpenXmlValidator
 
+from swissknife.report.docx import docx_content
+from swissknife.report.markdown.nodes import Node
+from swissknife.report.markdown.tree import read
+
 
 def find(path, query, part="document"):
     with ZipFile(path) as file:
@@ -46,3 +50,12 @@ $$\sum_{i=1}^n \frac{\text{a}}{(1+r)^i} \begin{pmatrix} \hat{y} & \overline{z} \
 
 [^1]: A [note](https://example.org/note).
 """
+
+
+def commented(markdown, note, path, template=None):
+    """A document with a comment on its last paragraph."""
+    tree = read(markdown, path.parent)
+    last = tree.blocks[-1]
+    last.children = [Node("comment_start"), *last.children, Node("comment_end", note)]
+    path.write_bytes(docx_content(tree, path, template))
+    return path

@@ -7,8 +7,8 @@ from docx.shared import Inches, RGBColor
 from PIL import Image
 
 from swissknife.errors import UsageError
-from swissknife.report.docx import check_template, commented, markdown_to_docx
-from tests.report.docx.reading import EVERYTHING, assert_valid, find, text
+from swissknife.report.docx import check_template, markdown_to_docx
+from tests.report.docx.reading import EVERYTHING, assert_valid, commented, find, text
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def everything_in(path):
 
 
 def test_the_look_is_kept_and_the_content_is_not(template, tmp_path):
-    path = markdown_to_docx(f"{EVERYTHING}\n{commented('a', 'b')}", tmp_path / "a.docx", template=template)
+    path = commented(f"{EVERYTHING}\na", "b", tmp_path / "a.docx", template=template)
     document = docx.Document(path)
     assert document.styles["Heading 1"].font.color.rgb == RGBColor(200, 0, 0)
     (section,) = document.sections
@@ -80,7 +80,7 @@ def test_dotx(template, tmp_path):
 
 
 def test_a_template_with_its_own_footnotes_comments_and_lists(tmp_path):
-    old = markdown_to_docx(f"1. {commented('a', 'SECRET')}[^1]\n\n[^1]: SECRET", tmp_path / "old.docx")
+    old = commented("1. a[^1]\n\nb\n\n[^1]: SECRET", "SECRET", tmp_path / "old.docx")
     path = markdown_to_docx("1. b[^1]\n\n[^1]: new", tmp_path / "new.docx", template=old)
     assert [text(note) for note in find(path, "//w:footnote[@w:id>0]", "footnotes")] == [" new"]
     assert b"SECRET" not in everything_in(path)

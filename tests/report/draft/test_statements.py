@@ -2,18 +2,18 @@ import random
 
 import pytest
 
-from swissknife.report.draft.blocks import Draft
-from swissknife.report.draft.statements import read_statements
+from swissknife.report.draft import Draft
+from swissknife.report.markdown.nodes import walk
 
 TABLE = "| Item | 2024 |\n|---|---|\n| Sales | 5 |\n"
 
 
 def read(draft):
-    return read_statements(Draft(draft, {"a", "b"}))
+    return Draft.read(draft, {"a", "b"}).statements
 
 
 def texts(draft):
-    return [draft[statement.start : statement.end] for statement in read(draft)]
+    return [statement.text for statement in read(draft)]
 
 
 def sources(draft, kind):
@@ -76,7 +76,16 @@ def test_what_covers_a_row(draft, expected):
 
 
 def test_a_row_comes_with_its_header():
-    assert read(TABLE.replace("5", "**5** [@a]"))[-1].words == TABLE.strip()
+    row = read(TABLE.replace("5", "**5** [@a]"))[-1]
+    assert (row.text, row.row.rows) == ("| Sales | **5** [@a] |", (("Item", "2024"), ("Sales", "5")))
+    label, value = row.cells
+    assert (value.text, value.cell.row_header, value.cell.column_header) == ("**5** [@a]", "Sales", "2024")
+    assert (label.own, value.own) == ((), row.own)
+
+
+def test_sentences_share_emphasis_and_a_raised_digit_stays_apart():
+    first, second = read("**It was 240<sup>3</sup>. It fell** [@a].")
+    assert (first.words, second.words) == ("It was 240³.", "It fell.")
 
 
 def test_only_a_lead_in_covers_a_list():
@@ -88,7 +97,7 @@ def test_an_attribution_covers_its_quotation():
     assert sources("> Words.\n> — The chair [@a]", "quote") == ["a"]
 
 
-def test_any_draft_gives_spans_that_hold_their_markers():
+def test_any_draft_gives_statements_that_hold_all_its_numbers_and_citations():
     pieces = [
         "[@a]",
         "[@b, p. 2]",
@@ -122,6 +131,9 @@ def test_any_draft_gives_spans_that_hold_their_markers():
     chance = random.Random(7)
     for _ in range(1000):
         draft = "".join(chance.choices(pieces, k=chance.randint(1, 25)))
-        for statement in read(draft):
-            assert 0 <= statement.start < statement.end <= len(draft), draft
-            assert all(statement.start <= m.start < m.end <= statement.end for m in statement.markers), draft
+        parsed = Draft.read(draft, {"a", "b"})
+        stated = {node for statement in parsed.statements for node in statement.nodes}
+        for node in walk(parsed.blocks):
+            if node.kind == "citation" or (node.kind == "text" and "55" in node.text):
+                assert node in stated, draft
+        assert all("55" in s.text for s in parsed.statements if "55" in s.prose), draft

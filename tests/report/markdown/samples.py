@@ -2,8 +2,6 @@
 
 import random
 
-from swissknife.report.docx import commented
-
 PIECES = [
     *"\n\n\n    *_`~[]()<>!|$\\#&:-+=^{}\"'.,\t",
     *["\n\n", "**", "~~", "```", "$$", "\\(", "\\)", "\\[", "\\]", "\\frac", "x^2", "\\text{"],
@@ -14,7 +12,6 @@ PIECES = [
     *["<img src=http://example.org/i.png onerror=x>", "<a href='javascript:x'>", "[l](javascript:x)"],
     *["![i](https://example.org/i.png)", "](https://example.org)", "![fig](own.png)", "](own.png)"],
     *["https://example.org/a", "www.example.org", "[^1]", "\n[^1]: ", "\n[r]: file:///a\n", "[r]"],
-    commented("claim", "a | note"),
 ]
 
 

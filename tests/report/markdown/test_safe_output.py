@@ -4,7 +4,6 @@ import pytest
 from lxml import html
 from markdown_it import MarkdownIt
 
-from swissknife.report.docx import commented
 from swissknife.report.markdown import sanitize, to_html
 from swissknife.report.markdown.nodes import plain
 from swissknife.report.markdown.tree import read
@@ -77,7 +76,6 @@ def test_an_ordinary_report_is_left_as_it_is(folder):
         (r"$\href{javascript:x}{y}$", r"`\href{javascript:x}{y}`"),
         ("m<sup>2</sup>", "m²"),
         ("**结论：**增长", "**结论：**&#22686;长"),
-        (commented("**claim**", "note"), "**claim**"),
     ],
 )
 def test_sanitize(markdown, expected, folder):
@@ -86,7 +84,7 @@ def test_sanitize(markdown, expected, folder):
 
 def test_html_leads_from_a_reference_to_its_quote_and_has_no_dead_link(folder):
     (folder / "evidence.pdf").touch()
-    markdown = "Up.[[2]](evidence.pdf#page=1)\n\n1. Other\n2. [p. 4](evidence.pdf#page=1): “It rose”"
+    markdown = "Up.[^2]\n\n[^2]: [p. 4](evidence.pdf#page=1): “It rose”"
     page = html.fromstring(to_html(markdown, folder))
     [link] = page.xpath("//a")
     assert link.get("title") == page.get_element_by_id(link.get("href")[1:]).text == "p. 4: “It rose”"

@@ -3,10 +3,17 @@ from zipfile import ZipFile
 
 import pytest
 from PIL import Image
+from pptx import Presentation
 from pypdf import PdfReader
 
 from swissknife.errors import SourceError
+from swissknife.library.library import Library
+from swissknife.report.ledger import Ledger
+from swissknife.report.markdown.html import HtmlWriter
+from swissknife.report.markdown.nodes import plain, walk
 from swissknife.report.publish import About, publish
+from swissknife.report.review import Reviewer
+from tests.report.markdown.samples import random_markdown
 
 HARVEST = "The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]."
 
@@ -145,3 +152,40 @@ def test_a_failure_in_the_evidence_file_loses_no_report(published, orchard, tmp_
     assert "evidence.pdf lacks the pages of orchard.pdf: It is gone." in markdown
     assert "evidence.pdf#" not in markdown
     assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["report.docx", "report.md"]
+
+
+def test_the_users_own_plot_survives(published, ledger, tmp_path):
+    (mine := tmp_path / "figures" / "plot-1.png").parent.mkdir()
+    mine.write_bytes(b"mine")
+    ledger.plot("line", "Sales", {"Fruit sales": {"2024": 91.5, "2022": None}}, ["orchard, p. 2"])
+    assert "(figures/plot-1-2.png)" in published("![Sales](plot-1)")
+    published(HARVEST)
+    assert (list(mine.parent.iterdir()), mine.read_bytes()) == ([mine], b"mine")
+
+
+def test_a_note_names_its_slide_and_says_when_it_quotes_speaker_notes(tmp_path):
+    deck = Presentation()
+    for title in ("Welcome", "The ferry carried 310 cars."):
+        slide = deck.slides.add_slide(deck.slide_layouts[5])
+        slide.shapes.title.text = title
+    slide.notes_slide.notes_text_frame.text = "The ferry lost 45 crates."
+    deck.save(tmp_path / "deck.pptx")
+    library = Library(cache=tmp_path / "cache")
+    library.add(tmp_path / "deck.pptx")
+    draft = "The ferry carried 310 cars [@deck, slide 2]. The ferry lost 45 crates [@deck, p. 2]."
+    review = Reviewer(library, Ledger(library)).review(draft)
+    shown, spoken = publish(draft, review, library, Ledger(library), tmp_path / "out", About()).notes
+    assert ", slide 2: “" in plain(shown.spans)
+    assert ", slide 2 (Speaker notes): “" in plain(spoken.spans)
+
+
+def test_any_draft_is_published_with_whole_flags_and_nothing_unsafe(orchard, ledger, review, tmp_path):
+    for seed in range(25):
+        draft = f"{random_markdown(seed)} 77 [@news] {random_markdown(-seed - 99)}"
+        report = publish(draft, review(draft), orchard, ledger, tmp_path, About())
+        nodes = list(walk(report.body))
+        flags = [node.kind for node in nodes if node.kind.startswith("comment")]
+        flagged = [claim for claim in report.claims if claim.warning]
+        assert flags == ["comment_start", "comment_end"] * len(flagged), draft
+        assert all(node.target.startswith(("http", "#")) for node in nodes if node.kind == "link"), draft
+        assert "<script" not in HtmlWriter(report.tree()).html()

@@ -174,3 +174,13 @@ def test_a_finding_under_the_heading_sources_is_no_bibliography(review):
 def test_a_plot_in_the_wrong_scale_is_refused(ledger):
     with pytest.raises(UsageError, match=r"91\.5"):
         ledger.plot("bar", "Sales", {"Fruit sales": {"2024": 91.5}}, ["orchard, p. 2"], "$ billion")
+
+
+def test_an_empty_second_opinion_is_not_remembered(orchard, ledger):
+    replies = iter(["", "1: yes"])
+    reviewer = Reviewer(orchard, ledger, lambda _: next(replies))
+    assert [statuses(reviewer.review(SWAPPED)) for _ in range(2)] == [["weak"], ["found"]]
+
+
+def test_a_draft_is_parsed_once(review):
+    assert review(HARVEST).draft is review(HARVEST).draft
