@@ -14,6 +14,8 @@ from swissknife.settings import Settings
 _SECONDS_TO_WRITE = 180
 _SHARE_TO_WRITE = 0.25  # of a short time limit
 _FAIR_REPLY_TOKENS = 4_000
+_SHARE_TO_CHECK = 0.15
+_CHECK_TOKENS = (30_000, 6_000)  # in and out, for a long report
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Budget:
         self._closed = False
         self._lock = threading.Condition()
         self._kept_back: dict[str, Usage] = {}
+        self._for_checking = Usage()
         self._under_way: list[Usage] = []
         self._reasoning: dict[str, int] = {}  # the most that each model has spent on one reply's thoughts
         self._deadline = time.monotonic() + settings.max_seconds
@@ -96,12 +99,19 @@ class Budget:
         with self._lock:
             self._kept_back.pop(holder, None)
 
-    def reply_room(self, backend: Backend, input_tokens: int, least: int) -> int:
+    def keep_for_checking(self, backend: Backend) -> None:
+        """Only calls that check claims may use this part of the limits."""
+        wanted, settings = _usage(backend, *_CHECK_TOKENS), self._settings
+        tokens = min(wanted.tokens, int(settings.max_tokens * _SHARE_TO_CHECK))
+        dollars = min(wanted.dollars or 0, (settings.max_cost or 0) * _SHARE_TO_CHECK)
+        self._for_checking = Usage(0, tokens, 0, dollars)
+
+    def reply_room(self, backend: Backend, input_tokens: int, least: int, checking: bool = False) -> int:
         """The longest reply that a prompt of this size leaves room for. Raises if that is under `least`."""
         max_tokens, max_cost = self._settings.max_tokens, self._settings.max_cost
         with self._lock:
             taken = sum([*self._kept_back.values(), *self._under_way], self.usage)
-        taken += _usage(backend, input_tokens, 0)
+        taken += _usage(backend, input_tokens, 0) + (Usage() if checking else self._for_checking)
         room = max_tokens - taken.tokens
         if room < least:
             raise BudgetError(f"It reached its limit of {max_tokens:,} tokens (max_tokens).")
@@ -112,18 +122,20 @@ class Budget:
         return room
 
     @contextmanager
-    def call(self, backend: Backend, input_tokens: int, least: int, most: int, last: bool) -> Iterator[int]:
+    def call(
+        self, backend: Backend, input_tokens: int, least: int, most: int, last: bool, checking: bool = False
+    ) -> Iterator[int]:
         """Holds one call's share, and gives its reply's limit."""
         self.check_running(last)
         with self._lock:
             least += 0 if last else self._reasoning.get(backend.name, 0)
             # Calls under way give back most of what they hold, so waiting beats a refusal or a cramped reply.
             while self._under_way and not self._has_room(
-                backend, input_tokens, max(least, _FAIR_REPLY_TOKENS)
+                backend, input_tokens, max(least, _FAIR_REPLY_TOKENS), checking
             ):
                 self._lock.wait(0.1)
                 self.check_running(last)
-            share = self.reply_room(backend, input_tokens, least) // max(1, len(self._kept_back))
+            share = self.reply_room(backend, input_tokens, least, checking) // max(1, len(self._kept_back))
             reply_tokens = min(most, max(least, share))
             held = _usage(backend, input_tokens, reply_tokens)
             self._under_way.append(held)
@@ -134,9 +146,9 @@ class Budget:
                 self._under_way.remove(held)
                 self._lock.notify_all()
 
-    def _has_room(self, backend: Backend, input_tokens: int, least: int) -> bool:
+    def _has_room(self, backend: Backend, input_tokens: int, least: int, checking: bool) -> bool:
         try:
-            return self.reply_room(backend, input_tokens, least) > 0
+            return self.reply_room(backend, input_tokens, least, checking) > 0
         except BudgetError:
             return False
 

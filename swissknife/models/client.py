@@ -25,6 +25,7 @@ from swissknife.models.truncation import PromptCounts
 from swissknife.threads import start, with_retries
 from swissknife.trace import Recorded
 
+CHECK = "check"  # the role for which part of the budget is kept
 _RETRY_SECONDS = (0.5, 2, 6)
 _LONGEST_RETRY_SECONDS = 120
 _POLL_SECONDS = 0.1
@@ -74,7 +75,8 @@ class Client:
             if turn or text.strip():
                 return Reply(text, cut_off=earlier["cut_off"])
         started, estimate = time.monotonic(), estimate_tokens(messages)
-        with self.budget.call(self.backend, estimate, least, most + REASONING_TOKENS, last) as reply_tokens:
+        most += REASONING_TOKENS
+        with self.budget.call(self.backend, estimate, least, most, last, role == CHECK) as reply_tokens:
             reply = self._with_retries(lambda: self.backend.complete(messages, reply_tokens, schema), last)
             call = self._charge(reply, estimate)
         text, fault = without_thoughts(reply.text), self._fault_in(reply, messages)
