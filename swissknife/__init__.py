@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from swissknife.library.source import Passage as Passage
     from swissknife.library.source import Source as Source
     from swissknife.report.check import Verdict as Verdict
-    from swissknife.report.check import check_claim as check_claim
     from swissknife.report.docx import markdown_to_docx as markdown_to_docx
+    from swissknife.report.review.judges import check_claim as check_claim
     from swissknife.run import Report as Report
     from swissknife.run import follow_up as follow_up
     from swissknife.run import research as research
@@ -38,7 +38,7 @@ _HOMES = {
     "Passage": "library.source",
     "Figure": "library.source",
     "Series": "documents.charts",
-    "check_claim": "report.check",
+    "check_claim": "report.review.judges",
     "Verdict": "report.check",
     "markdown_to_docx": "report.docx",
     "Event": "events",

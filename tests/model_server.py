@@ -1,6 +1,7 @@
 """A scripted Chat Completions server on loopback, reached through the real openai client."""
 
 import json
+import re
 import threading
 import time
 from dataclasses import dataclass, field
@@ -52,12 +53,30 @@ def text_of(message):
     return content if isinstance(content, str) else "".join(part.get("text", "") for part in content)
 
 
+def claims_in(body):
+    """What a request to the judge asks about, and nothing for any other request."""
+    if not text_of(body["messages"][0]).startswith("You check claims"):
+        return []
+    return [json.loads(line) for line in re.findall(r'(?m)^{"claim".*', text_of(body["messages"][1]))]
+
+
+def rules(verdict, *quotes, fault=""):
+    """A judge's script that gives each claim the same answer."""
+    answer = {"quotes": quotes, "fault": fault, "verdict": verdict}
+    return lambda body: json.dumps({"answers": [{"claim": c["claim"], **answer} for c in claims_in(body)]})
+
+
 class ModelServer:
-    """`script` is a list of replies, or a function from a request's body to one."""
+    """`script` is a list of replies, or a function from a request's body to one.
+
+    Requests to the judge go to `judge` and are kept in `checks`. By default it leaves the rules' verdicts.
+    """
 
     def __init__(self, tls=None):
         self.script = []
         self.requests = []
+        self.judge = rules("supported")
+        self.checks = []
         self.targets = []  # the path and headers of each request
         owner = self
 
@@ -95,8 +114,10 @@ class ModelServer:
         return text_of(self.requests[number]["messages"][-1])
 
     def _answer(self, body):
-        self.requests.append(body)
-        if callable(self.script):
+        (self.checks if claims_in(body) else self.requests).append(body)
+        if claims_in(body):
+            reply = self.judge(body)
+        elif callable(self.script):
             reply = self.script(body)
         else:
             reply = self.script.pop(0) if self.script else Fails(400, "The script has ended.")

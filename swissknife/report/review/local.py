@@ -95,7 +95,7 @@ def _load() -> tuple[Any, Any]:
     from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
     # Half precision is three times as fast where the processor has it, and far slower elsewhere.
-    abilities = getattr(torch.cpu, "get_capabilities", dict)()
+    abilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     dtype = torch.bfloat16 if abilities.get("avx512_bf16") else torch.float32
     model = AutoModelForSequenceClassification.from_pretrained(REPOSITORY, dtype=dtype)
     return AutoTokenizer.from_pretrained(REPOSITORY), model.requires_grad_(False)
