@@ -98,6 +98,7 @@ def _counts(claims: Sequence[Claim]) -> str:
         phrases.CHECK_COUNTS.format(
             claims=count(len(claims), "claim"), **{s: statuses[s] for s in ("found", "weak", "missing")}
         ),
+        phrases.CHECK_UNCHECKED.format(unchecked=statuses["unchecked"]) if statuses["unchecked"] else "",
         phrases.CHECK_CLEARED.format(cleared=cleared) if cleared else "",
         phrases.CHECK_MARKED if statuses["found"] < len(claims) else "",
         phrases.CHECK_MEANING,

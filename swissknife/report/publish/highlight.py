@@ -22,7 +22,11 @@ def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[str]]) -> 
     # Black boxes and filled-in fields become part of the page. Baking would disarm a redaction mark.
     if annotated := [number for number in quotes if document[number - 1].annot_xrefs()]:
         for number in annotated:
-            remove_hidden_text(document[number - 1])
+            page = document[number - 1]
+            for field in page.widgets() if document.need_appearances() else ():
+                if field.field_type == pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT:
+                    field.update()  # the file leaves drawing it to the viewer
+            remove_hidden_text(page)
             _disarm_unshown_annotations(document[number - 1])
         document.bake()
     for number in quotes:

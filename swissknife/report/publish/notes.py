@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from swissknife.errors import SourceError
 from swissknife.report import phrases
 from swissknife.report.draft.citations import Citation, name_pages
 from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Plot, format_number
@@ -135,7 +136,10 @@ class Notes:
 
     def _aside(self, page: PageRef, quote: str) -> str:
         """Why the page's face does not show a quote, such as "Speaker notes". With no quote, the page."""
-        blocks, wanted = self._records.library.page(*page).evidence, set(words(quote))
+        try:
+            blocks, wanted = self._records.library.page(*page).evidence, set(words(quote))
+        except SourceError:  # the file has gone, which must not cost the report
+            return ""
         best = max(blocks, key=lambda b: (len(wanted & set(words(b.markdown()))), not b.aside), default=None)
         return best.aside if best else ""
 

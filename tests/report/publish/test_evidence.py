@@ -93,6 +93,16 @@ def test_a_picture_of_another_page_and_the_metadata_of_its_own_stay_behind():
     assert ("/Width 60" in stored, "/Width 70" in stored, "SECRET" in stored) == (True, False, False)
 
 
+def test_a_filled_in_field_that_the_viewer_draws_is_kept():
+    pdf, field = one_page(), pymupdf.Widget()
+    field.field_type, field.field_name, field.rect = pymupdf.PDF_WIDGET_TYPE_TEXT, "port", BOX
+    field.field_value = "Larkmere"
+    xref = pdf[0].add_widget(field).xref
+    pdf.update_stream(int(pdf.xref_get_key(xref, "AP/N")[1].split()[0]), b"/Tx BMC EMC")
+    pdf.need_appearances(True)
+    assert "Larkmere" in evidence(pdf)[0].get_text()
+
+
 def test_pages_stay_locked_each_with_its_own_password(tmp_path):
     library, out = Library(cache=tmp_path / "cache"), tmp_path / "out"
     for name in ("one", "two"):

@@ -136,6 +136,12 @@ def test_headings_follow_the_language(published):
     assert "## Quellen" in published("Die Ernte ist mit 4.820 Tonnen die größte [@orchard, S. 1].")
 
 
+def test_a_claim_that_could_not_be_checked_is_counted_and_marked(published):
+    markdown = published("Die Ernte ist auch in diesem Jahr von dem Frost bedroht [@orchard, S. 1].")
+    assert "1 could not be checked." in markdown
+    assert markdown.count("⚠") == 1
+
+
 def test_an_unchecked_report_says_so(published):
     markdown = published("It picked 9,999 tonnes [@orchard, p. 1].", checked=False)
     assert "switched off" in markdown
