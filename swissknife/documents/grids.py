@@ -96,12 +96,15 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     kinds = [_kind(text) for text in row]
     if "number" in kinds:
         return True
-    return any(kind in ("year", "date") and kind == _usual_kind(below, n) for n, kind in enumerate(kinds))
+    return any(kind != "text" and kind == _usual_kind(below, n) for n, kind in enumerate(kinds))
 
 
 def _kind(text: str) -> str:
-    match = _KINDS.fullmatch(text)
-    return next(kind for kind, found in match.groupdict().items() if found) if match else "text"
+    """Other text with digits in it is known by its shape, so that "AB-12" is of one kind with "C-345"."""
+    if match := _KINDS.fullmatch(text):
+        return next(kind for kind, found in match.groupdict().items() if found)
+    shape = re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", text))
+    return shape if "9" in shape else "text"
 
 
 def _usual_kind(rows: Sequence[Row], column: int) -> str:

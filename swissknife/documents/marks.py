@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from swissknife.documents.characters import clean
 from swissknife.text.page import Block, Kind
 from swissknife.text.raised import lowered, raised
 
@@ -17,7 +16,7 @@ MARKS = re.compile(f"[{_STRIKE}-{CLOSE}]")
 _STRUCK = re.compile(f"{_STRIKE}([^{_UNSTRIKE}]*){_UNSTRIKE}?")
 _ASIDE = re.compile(f"{_OPEN}([^{_THEN}{_OPEN}]*){_THEN}([^{CLOSE}{_OPEN}]*){CLOSE}")
 _STRUCK_GAP = re.compile(rf"{_UNSTRIKE}(\s*){_STRIKE}")
-_UNSEEN = dict.fromkeys(map(ord, "\u00ad\u200b\ufeff"))
+_UNSEEN = re.compile(f"[\x00-\x08\x0e-\x1f\u00ad\u200b\ufeff{_STRIKE}-{CLOSE}]")
 _LONGEST_RAISED = 20
 
 HIDDEN = Block("notice", "Hidden text is left out.")
@@ -112,5 +111,4 @@ def _gap(struck: re.Match[str]) -> str:
 
 
 def _plain(text: str) -> str:
-    # `clean` strips, but code keeps its first indent.
-    return clean(f".{MARKS.sub('', text).translate(_UNSEEN).rstrip()}")[1:]
+    return _UNSEEN.sub("", text).rstrip()

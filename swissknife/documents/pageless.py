@@ -137,8 +137,15 @@ def _add_printed_pages(document: Document, blocks: Sequence[Block]) -> None:
 
 
 def _rough(blocks: Sequence[Block]) -> RoughPage:
-    shown = tuple(block for block in blocks if block != marks.HIDDEN)
+    shown = tuple(_cleaned(block) for block in blocks if block != marks.HIDDEN)
     return replace(RoughPage.of(Page(shown)), left_out=["hidden text"] * (len(shown) < len(blocks)))
+
+
+def _cleaned(block: Block) -> Block:
+    if table := block.table:
+        rows = tuple(row if "".join(row).isascii() else tuple(map(clean, row)) for row in table.rows)
+        return replace(block, table=replace(table, rows=rows, title=clean(table.title)))
+    return block if block.kind == "code" else replace(block, text=clean(block.text))
 
 
 def _described(name: str, document: Document) -> Document:

@@ -15,7 +15,9 @@ LONGEST_HEADING = 200
 
 _BREAKS = ("\n", ". ", "。", " ")
 _CAPTION = re.compile(r"(?:tab(?:le|elle|leau|la|ela|ella|\.)|exhibit|cuadro|таблица|表) ?[A-Z]?\.?\d", re.I)
-_PAGE_NUMBER = re.compile(r"(?:\w+ )?[-– ]*\d{1,3}(?: ?(?:\w{2,3}|/) ?\d{1,3})?[-– ]*")
+_PAGE_NUMBER = re.compile(
+    r"(?:[|,–-] )?\b(?:Page|Seite|Página)\b ?\d*(?: ?(?:of|von|de|sur|/) ?\d*)?$|^[-– ]*\d{1,3}[-– ]*$"
+)
 
 
 def split(blocks: Iterable[Block]) -> list[Page]:
@@ -110,8 +112,7 @@ def _with_margins(parts: list[list[Block]]) -> Iterator[Page]:
             if not is_margin:
                 page += group
                 continue
-            running = [
-                replace(b, aside="") for b in dict.fromkeys(group) if not _PAGE_NUMBER.fullmatch(b.text)
-            ]
+            bare = (replace(b, text=_PAGE_NUMBER.sub("", b.text).strip(), aside="") for b in group)
+            running = [block for block in dict.fromkeys(bare) if block.text]
             page += [block for block in running if block not in page]
         yield Page(tuple(page))

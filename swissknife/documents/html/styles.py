@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-import tinycss2
 from cssselect import HTMLTranslator, SelectorError, parse
 from lxml import etree
 from lxml.html import HtmlElement
@@ -27,6 +26,7 @@ _MATTERS = re.compile(
     r"display|visibility|opacity|text-decoration|vertical-align|font-size\s*:\s*0|symbol|wingdings|break-",
     re.I,
 )
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
 _NOTHING = re.compile(r"0*\.?0*[a-z%]*(?<=.)")
 _WHITE = re.compile(r"white|#fff(fff)?|rgb\(255, ?255, ?255\)")
 
@@ -127,7 +127,11 @@ def _from_sheets(page: HtmlElement, with_colours: bool) -> dict[HtmlElement, lis
 
 
 def _rules(page: HtmlElement) -> Iterator[tuple[str, str]]:
+    """Those that hold on every screen: none inside @media. A full CSS parser would double a page's time."""
     for sheet in page.xpath("//style[not(@media='print' or ancestor::noscript)]/text()"):
-        for rule in tinycss2.parse_stylesheet(sheet, skip_comments=True):
-            if rule.type == "qualified-rule":
-                yield tinycss2.serialize(rule.prelude), tinycss2.serialize(rule.content)
+        opened: list[str] = []
+        for text, brace in re.findall(r"([^{}]*)([{}]|\Z)", _COMMENT.sub("", sheet)):
+            if brace == "{":
+                opened.append(text.rpartition(";")[2])
+            elif opened and (selectors := opened.pop()) and not opened:
+                yield selectors, text

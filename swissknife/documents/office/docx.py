@@ -33,6 +33,8 @@ class _Rewriter:
         self._has_ground = bool(document.xpath("*[local-name()='background'] | //*[@behindDoc='1']"))
 
     def rewrite(self, part: Element) -> None:
+        for deleted in list(part.iterfind(".//{*}tr/{*}trPr/{*}del/../..")):
+            deleted.getparent().remove(deleted)
         for named in list(part.iterfind(".//{*}p/{*}pPr/{*}pStyle")):
             # anydoc overlooks the level at which a style is numbered.
             style = self._styles.get(attributes(named).get("val"), named)
@@ -99,7 +101,7 @@ class _Rewriter:
                     pieces.append(element.text or "")
             elif name in ("p", "tab", "ptab", "br"):
                 pieces.append(" ")
-        return re.sub(r"\b(?:Page|Seite) +(?:(?:of|von) +)?$", "", "".join(pieces) + " ").strip()
+        return "".join(pieces).strip()
 
     def _look(self, run: Element) -> marks.Look:
         own = settings(run.find("{*}rPr"))
@@ -112,11 +114,12 @@ class _Rewriter:
         is_white = value.get("color", "").upper() == "FFFFFF" and not self._is_on_ground(
             run, look | paragraph
         )
+        fonts = look.get("rFonts", {})
         return marks.Look(
             shift={"superscript": 1, "subscript": -1}.get(value.get("vertAlign", ""), moved),
             struck=is_on(look.get("strike")) or is_on(look.get("dstrike")),
             hidden=is_on(look.get("vanish")) or is_white or value.get("sz") in ("1", "2"),
-            font=look.get("rFonts", {}).get("ascii", ""),
+            font=fonts.get("ascii", fonts.get("hAnsi", "")),
         )
 
     def _is_on_ground(self, run: Element, look: Settings) -> bool:

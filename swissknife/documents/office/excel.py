@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 from typing import Any
@@ -40,7 +41,8 @@ def read_xlsx(name: str, content: bytes, package: Package, main: str) -> list[Sh
         if b"rPr>" in (xml := package.read(part)) and _MARKED_RUN.search(xml)
     }:
         content = package.with_parts(marked)
-    styles = list(_styles(package.xml(package.first(main, "/styles"))))
+    has_tables = any(package.first(part, "/table") for part in parts.values())
+    styles = list(_styles(package.xml(package.first(main, "/styles")), has_tables))
     # Some programs save 0 for every formula, and ask Excel to work them out.
     is_stale = attributes(book.find("{*}calcPr")).get("fullCalcOnLoad", "") in ("1", "true")
     sheets = read_values(name, content)
@@ -126,16 +128,19 @@ def _apply(sheet: Sheet, row: int, column: int, style: Style) -> None:
     sheet.texts[row][column] = Look(hidden=True).on(text) if code == ";;;" else look.on(text)
 
 
-def _styles(styles: Element) -> Iterator[Style]:
+def _styles(styles: Element, has_tables: bool) -> Iterator[Style]:
+    # A table's style or a conditional format may put a colour behind white text.
+    has_ground = has_tables or styles.find("{*}dxfs/{*}dxf/{*}fill") is not None
     codes = xlrd.formatting.std_format_strings | {
         int(each.get("numFmtId")): each.get("formatCode") for each in styles.iterfind("{*}numFmts/{*}numFmt")
     }
-    looks = dict(enumerate(map(_look, styles.iterfind("{*}fonts/{*}font"))))
+    fonts = dict(enumerate(styles.iterfind("{*}fonts/{*}font")))
     for style in styles.iterfind("{*}cellXfs/{*}xf"):
-        yield (
-            codes.get(int(style.get("numFmtId", 0)), "General"),
-            looks.get(int(style.get("fontId", 0)), Look()),
-        )
+        font = fonts.get(int(style.get("fontId", 0)))
+        colour = settings(font).get("color", {})
+        is_white = colour.get("rgb", "").upper().endswith("FFFFFF") or colour == {"theme": "0"}
+        is_unseen = is_white and style.get("fillId", "0") == "0" and not has_ground
+        yield codes.get(int(style.get("numFmtId", 0)), "General"), replace(_look(font), hidden=is_unseen)
 
 
 def _look(font: Element | None) -> Look:

@@ -112,6 +112,10 @@ class OpenDocument:
             child.tail = look.on(child.tail or "")
             if name == "annotation":
                 _replace(child, marks.aside("Comment", _words(child)))
+            elif (
+                ":drawing:" in child.tag and local(element.tag) in ("p", "h", "span") and _is_text_box(child)
+            ):
+                _replace(child, marks.aside("", _words(child)))
             elif name == "fieldmark" and attributes(child).get("type", "").endswith("CHECKBOX"):
                 _replace(child, marks.BOXES[any(attributes(each).get("value") == "true" for each in child)])
             elif name in _SPACES or name in _LEFT_OUT:
@@ -142,6 +146,10 @@ class OpenDocument:
 
 def _words(element: Element) -> str:
     return " ".join("".join(paragraph.itertext()) for paragraph in element.iter(*_PARAGRAPHS))
+
+
+def _is_text_box(frame: Element) -> bool:
+    return next(frame.iter("{*}image", "{*}table", "{*}object"), None) is None
 
 
 def _replace(element: Element, text: str) -> None:

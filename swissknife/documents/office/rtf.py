@@ -12,9 +12,9 @@ _CHECKBOX = re.compile(
 )
 _COLOURS = re.compile(r"\\colortbl([^}]*)")
 _WHITE = r"\red255\green255\blue255"
-_GROUNDS = {"intbl", "shptxt", "cbpat", "chcbpat", "highlight"}
+_GROUNDS = {"intbl", "cbpat", "chcbpat", "highlight"}
 _NOT_TEXT = {"fonttbl", "stylesheet", "listtable", "pict", "fldinst", "listtext", "pntext", "sp", "objdata"}
-_ASIDES = {"annotation": "Comment"} | {
+_ASIDES = {"annotation": "Comment", "shptxt": ""} | {
     f"{margin}{pages}": marks.MARGIN for margin in ("header", "footer") for pages in ("", "l", "r", "f")
 }
 _BREAKS = {"par", "cell", "row", "line", "tab", "sect"}
@@ -57,7 +57,9 @@ def as_shown(content: bytes) -> bytes:
             stack.pop()
         elif word in _ASIDES and not aside_depth:
             written[-1] = written[-1].removesuffix("\\*")
-            token, aside_depth = _escaped(marks.aside(_ASIDES[word], "")[:-1]), len(stack)
+            opening = _escaped(marks.aside(_ASIDES[word], "").removesuffix(marks.CLOSE))
+            token, aside_depth = "\\shptxt" * (word == "shptxt") + opening, len(stack)
+            stack[-1] = replace(state, has_ground=True)
         elif aside_depth and (word in _BREAKS or word in ("pard", "intbl", "trowd", "cellx")):
             token = " " * (word in _BREAKS)
         elif text and state.is_text:

@@ -131,7 +131,8 @@ def _runs(rows: list[list[str]]) -> Iterator[tuple[bool, list[int]]]:
             if is_apart or (row[0] and row[0] == top[0] and len(table) > 1) or (is_wider and row[2:]):
                 below = [rows[n][left:] for n in filled[index + 1 : index + SAMPLE_ROWS]]
                 if _starts_table(row, below, [rows[n][left:] for n in table[-SAMPLE_ROWS:]], is_apart):
-                    yield True, table
+                    is_title = bool(lines) and lines[0] + len(lines) == number
+                    yield True, table if is_title else _with_last_rows(table, lines)
                     table = []
         if table:
             table += lines  # headings within the table
@@ -139,8 +140,16 @@ def _runs(rows: list[list[str]]) -> Iterator[tuple[bool, list[int]]]:
             yield False, lines
         table.append(number)
         lines = []
-    yield from [(True, table)] * bool(table)
+    if table:
+        yield True, _with_last_rows(table, lines)
     yield False, lines
+
+
+def _with_last_rows(table: list[int], lines: list[int]) -> list[int]:
+    """A row with nothing but its name is still a row. This takes such rows out of `lines`."""
+    count = sum(number == table[-1] + place for place, number in enumerate(lines, 1))
+    table, lines[:] = table + lines[:count], lines[count:]
+    return table
 
 
 def _starts_table(row: list[str], below: list[list[str]], above: list[list[str]], is_apart: bool) -> bool:

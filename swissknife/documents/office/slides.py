@@ -26,6 +26,10 @@ class Slides:
 
     def pages(self) -> Iterator[list[Block]]:
         for slide in self._deck.slides:
+            for choice in slide.element.findall(".//{*}AlternateContent/{*}Choice/{*}sp"):
+                choice.getparent().getparent().addprevious(
+                    choice
+                )  # python-pptx passes over equations' shapes
             blocks = list(self._shapes(slide.shapes))
             if slide.has_notes_slide:
                 blocks += marks.labelled(list(self._shapes(slide.notes_slide.shapes)), "Speaker notes")
@@ -85,9 +89,11 @@ def _paragraphs(paragraphs: Iterable[Element], kind: Kind = "paragraph") -> list
 
 def _text(paragraph: Element) -> str:
     pieces = []
-    for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br"):
+    for run in paragraph.iterchildren("{*}r", "{*}fld", "{*}br", "{*}m"):
         given = attributes(run.find("{*}rPr"))
         text = "\n" if local(run.tag) == "br" else run.findtext("{*}t") or ""
+        if local(run.tag) == "m":  # an equation, whose parts must not run together
+            text = " ".join(part.text or "" for part in run.iter("{*}t"))
         font = run.find("{*}rPr/{*}sym" if "\uf020" <= text[:1] <= "\uf0ff" else "{*}rPr/{*}latin")
         look = marks.Look(
             shift=float(given.get("baseline", "0").rstrip("%")),

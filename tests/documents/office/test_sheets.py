@@ -3,6 +3,7 @@ from datetime import date
 
 import pytest
 import xlsxwriter
+from openpyxl.styles import Font, PatternFill
 
 from swissknife.documents.office.formatting import displayed
 from swissknife.documents.office.sheets import UNSAVED, regions
@@ -83,6 +84,7 @@ def test_typed_values_follow_the_body():
     [
         ("2024-01-02,Deposit,5000\n2024-01-03,Card,-11", [("", "", "")]),
         ("Item,,,Total\nBolt,1,2,3\nNut,4,5,9", [("Item", "", "", "Total")]),
+        ("AB-1,Pipe,12 kg\nC-22,Bolt,3 kg", [("", "", "")]),
         ("Item,2023,2024\nBolt,100,200", [("Item", "2023", "2024")]),
         ("Item,1,2,3\nBolt,10,20,30", [("Item", "1", "2", "3")]),
         (
@@ -128,6 +130,15 @@ def test_every_part_keeps_the_sheets_name_unit_and_header():
     pages = shown(saved(workbook(["EUR thousands"], ["Site", "Rent"], *rows)))
     assert len(pages) > 2
     assert all(page.startswith("Budget 2026 EUR thousands\n\n|Site|Rent|") for page in pages)
+
+
+def test_white_text_is_left_out_unless_its_cell_is_filled():
+    book = workbook(["Site", "Staff"], ["Ely", 14], ["Rye", 22])
+    book.active["B1"].font = book.active["B3"].font = Font(color="FFFFFF")
+    book.active["B1"].fill = PatternFill("solid", "000080")
+    (page,) = read(saved(book)).pages
+    assert page.faithful.tables[0].rows == (("Site", "Staff"), ("Ely", "14"), ("Rye", ""))
+    assert page.left_out == ["hidden text"]
 
 
 def test_a_stray_far_cell_is_refused(monkeypatch):

@@ -48,6 +48,7 @@ def test_a_form_in_an_old_file_is_refused():
         (r"a{\v b\u233?}c \uc0\u233 d", "ac éd"),
         (r"12{\f1 \'b1}4", "12±4"),
         (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\ffres25\ffdefres1}}}{\fldrslt}} Yes", "☒ Yes"),
+        (r"No 1{\shp{\*\shpinst{\shptxt 7 boxed\par}}}0", "No 10\n\n7 boxed"),
         (r"{\footer\pard Page {\field{\*\fldinst PAGE}{\fldrslt 1}}\par}Text", "Text"),
     ],
 )
@@ -67,6 +68,24 @@ def test_looks_that_come_from_styles():
     document.add_paragraph("10").add_run("6", "Mark")
     document.add_paragraph("Secret", "Quote")
     assert shown(saved(document)) == ["10⁶"]
+
+
+def test_a_deleted_row_is_gone():
+    document = docx.Document()
+    samples.fill(table := document.add_table(4, 5))
+    table.cell(3, 0).text = "Irons"
+    table.rows[3]._tr.get_or_add_trPr().append(docx.oxml.OxmlElement("w:del"))
+    assert shown(saved(document)) == [f"{GRID}465|9,765|"]
+
+
+def test_a_level_that_only_a_style_names_is_numbered():
+    document = docx.Document()
+    samples.number_headings(document)
+    for link in document.part.numbering_part.element.xpath("//w:pStyle"):
+        link.getparent().remove(link)
+    for level in (1, 2, 1):
+        document.add_heading("Term", level)
+    assert shown(saved(document)) == ["# 1. Term\n\n## 1.1. Term\n\n# 2. Term"]
 
 
 def test_a_text_box_is_read_once():
