@@ -3,8 +3,9 @@
     python benchmarks/real_charts.py DATA [--model NAME]
 
 DATA/real-charts/charts.jsonl lists the charts, whose files are in DATA/longdocs/pdfs. Each goes through
-the figure finder. With --model, charts that the drawing does not settle go to that vision model at
-OPENAI_BASE_URL. There is no peer: no other library reads values from a PDF's drawing.
+the figure finder. With --model, analyze_figure reads them, with that vision model at OPENAI_BASE_URL.
+A reading of which a part is left as an estimate counts as declined.
+There is no peer: no other library reads values from a PDF's drawing.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from swissknife import Library
+from swissknife import Library, Series, tools
 
 
 def names(series, category):
@@ -51,6 +52,20 @@ def judge(chart, readings):
     return "right" if "right" in verdicts else "wrong" if verdicts else "declined"
 
 
+def reader(library, model):
+    if not model:
+        return library.chart_data
+    analyze = next(tool for tool in tools(library, model, web=False) if tool.name == "analyze_figure")
+
+    def read(figure):
+        (seen,) = analyze(figure)
+        if "error" in seen:
+            sys.exit(seen["error"])
+        return [] if seen["answer"] else [Series(one["series"], one["points"]) for one in seen["values"]]
+
+    return read
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -63,11 +78,10 @@ def main():
     with tempfile.TemporaryDirectory() as cache:
         library = Library(cache)
         sources = {file: library.add(arguments.data / "longdocs" / "pdfs" / file) for file, _ in on_page}
+        read = reader(library, arguments.model)
         start = time.perf_counter()
         readings = {
-            (file, page): [
-                library.chart_data(figure.id) for figure in library.figures(sources[file].id, page)
-            ]
+            (file, page): [read(figure.id) for figure in library.figures(sources[file].id, page)]
             for file, page in on_page
         }
         seconds = (time.perf_counter() - start) / len(charts)

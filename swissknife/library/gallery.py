@@ -5,14 +5,22 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from swissknife.documents.charts import Series, read_chart
-from swissknife.documents.figures import Found, extract, whole_page
+from swissknife.documents.charts.pixels import picture_scene
+from swissknife.documents.charts.printed import own_labels
+from swissknife.documents.charts.printed.values import figures
+from swissknife.documents.charts.scene import Scene, read_scene
+from swissknife.documents.charts.series import UnsureError
+from swissknife.documents.figures import Found, extract, extract_embedded, whole_page
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
+from swissknife.library import workers
+from swissknife.library.original import Original
 from swissknife.library.source import Figure, Source
 
 if TYPE_CHECKING:
@@ -30,6 +38,7 @@ class Shelf(Protocol):
 
     def source(self, id: str, /) -> Source: ...
     def text(self, id: str, page: int, /) -> str: ...
+    def original(self, source: Source, /) -> Original: ...
     def folder_for(self, source: Source, /) -> Path: ...
     def run_on_pdf(self, source: Source, function: Callable[..., Result], /, *args: Any) -> Result: ...
 
@@ -41,15 +50,15 @@ class Gallery:
     def figures(self, id: str, page: int | None = None) -> list[Figure]:
         source = self._library.source(id)
         pages = range(1, source.page_count + 1) if page is None else [_checked(source, page)]
-        if source.kind == "text":
+        if source.kind == "text" and self._library.original(source).format != "office":
             return []
         known = {number: self._load(source, number) for number in pages}
         missing = [number for number, figures in known.items() if figures is None]
-        for start in range(0, len(missing), PAGES_PER_JOB):
-            batch = missing[start : start + PAGES_PER_JOB]
-            for number, found in zip(batch, self._extract(source, batch), strict=True):
+        step = source.page_count if source.kind == "text" else PAGES_PER_JOB
+        for start in range(0, len(missing), step):
+            for number, found in self._extract(source, missing[start : start + step]).items():
                 self._store(source, number, found)
-                known[number] = self._load(source, number)
+        known |= {number: self._load(source, number) for number in missing}
         return [figure for figures in known.values() for figure in figures or ()]
 
     def figure(self, figure_id: str) -> Figure:
@@ -77,17 +86,35 @@ class Gallery:
     def chart_data(self, figure_id: str) -> list[Series]:
         figure = self.figure(figure_id)
         source = self._library.source(figure.source)
-        return self._library.run_on_pdf(source, _read_chart, figure.page, figure.box)
+        return (
+            self._library.run_on_pdf(source, _read_chart, figure.page, figure.box)
+            if source.kind == "pdf"
+            else []
+        )
 
-    def _extract(self, source: Source, pages: list[int]) -> list[list[tuple[Found, bytes]]]:
+    def scene(self, figure_id: str) -> Scene:
+        """What a figure draws and says. OCR reads one whose numbers are not text."""
+        figure = self.figure(figure_id)
+        source = self._library.source(figure.source)
+        drawn = source.kind == "pdf" and self._library.run_on_pdf(
+            source, _drawn_scene, figure.page, figure.box
+        )
+        scene: Scene = drawn or workers.run(source.name, picture_scene, figure.image)
+        return scene
+
+    def _extract(self, source: Source, pages: list[int]) -> dict[int, list[tuple[Found, bytes]]]:
+        if source.kind == "text":
+            content = self._library.original(source).content()
+            embedded = workers.run(source.name, extract_embedded, source.name, content)
+            return {page: embedded.get(page, []) for page in range(1, source.page_count + 1)}
         texts = {page: self._library.text(source.id, page) for page in pages}
         if source.kind == "pdf":
-            return self._library.run_on_pdf(source, extract, texts)
-        wholes = [self._library.run_on_pdf(source, whole_page, page) for page in pages]
-        return [
-            [(replace(found, caption=source.title, text=texts[page]), png)]
-            for page, (found, png) in zip(pages, wholes, strict=True)
-        ]
+            return dict(zip(pages, self._library.run_on_pdf(source, extract, texts), strict=True))
+        wholes = {page: self._library.run_on_pdf(source, whole_page, page) for page in pages}
+        return {
+            page: [(replace(found, caption=source.title, text=texts[page]), png)]
+            for page, (found, png) in wholes.items()
+        }
 
     def _store(self, source: Source, page: int, figures: list[tuple[Found, bytes]]) -> None:
         for n, (_, png) in enumerate(figures, 1):
@@ -124,3 +151,11 @@ def _checked(source: Source, page: int) -> int:
 
 def _read_chart(document: pymupdf.Document, page: int, box: Sequence[float]) -> list[Series]:
     return read_chart(document[page - 1], box)
+
+
+def _drawn_scene(document: pymupdf.Document, page: int, box: Sequence[float]) -> Scene | None:
+    with suppress(UnsureError):
+        scene = read_scene(document[page - 1], box)
+        if len(figures(own_labels(scene))) > 1 and not any(p.holds(scene.box, 20) for p in scene.pictures):
+            return scene
+    return None

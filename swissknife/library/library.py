@@ -28,12 +28,14 @@ from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
     from swissknife.documents.charts import Series
+    from swissknife.documents.charts.scene import Scene
     from swissknife.library.gallery import Gallery
 
 T = TypeVar("T")
 Place = str | Path | Original
 
 _DOWNLOAD_THREADS = 20
+_FEW_SOURCES = 3  # of more, only those that a search finds have their charts read by OCR
 
 
 class Library:
@@ -108,7 +110,12 @@ class Library:
         return self._shelf.links()
 
     def search(self, query: str, k: int = 8, source: str | None = None) -> list[Passage]:
-        return self._shelf.index.search(query, k, None if source is None else self.source(source).id)
+        scope = None if source is None else self.source(source).id
+        found = self._shelf.index.search(query, k, scope)
+        few = self.sources if len(self.sources) <= _FEW_SOURCES else []
+        ids = [scope] if scope else [*(passage.source for passage in found), *(source.id for source in few)]
+        grown = [id for id in dict.fromkeys(ids) if self._shelf.index_charts(id)]
+        return self._shelf.index.search(query, k, scope) if grown else found
 
     def text(self, id: str, page: int) -> str:
         """A page's plain text, at once."""
@@ -153,6 +160,9 @@ class Library:
         entry = self._shelf.get(source)[1]
         return (entry.password or "") if entry.document.locked else ""
 
+    def original(self, source: Source) -> Original:
+        return self._shelf.get(source)[1].original
+
     def folder_for(self, source: Source) -> Path:
         """The folder in the cache for what is derived from this source's content."""
         return make(self._shelf.get(source)[1].folder)
@@ -168,6 +178,9 @@ class Library:
 
     def chart_data(self, figure_id: str) -> "list[Series]":
         return self._gallery.chart_data(figure_id)
+
+    def chart_scene(self, figure_id: str) -> "Scene":
+        return self._gallery.scene(figure_id)
 
     def save(self, folder: Item) -> None:
         """Write what `restore` needs once the cache is gone. Passwords are never written."""

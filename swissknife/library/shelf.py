@@ -11,6 +11,7 @@ from swissknife.documents.document import RoughPage
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import ids
+from swissknife.library.chart_labels import chart_labels
 from swissknife.library.entry import Entry
 from swissknife.library.saved import Record
 from swissknife.library.search import Index
@@ -33,6 +34,8 @@ class Shelf:
         # Saved sources that are not back yet, by hash. Earlier citations use their ids, so no other gets one.
         self._absent: dict[str, Record] = {}
         self._links: dict[str, set[str]] = {}
+        self._charted: set[str] = set()
+        self._charting = threading.Lock()
 
     def sources(self) -> list[Source]:
         return [source for source, _ in self._held.copy().values()]
@@ -82,6 +85,21 @@ class Shelf:
             entry.transcribe(number, markdown)
             unread = tuple(page for page in source.unread_pages if page != number)
             self._hold(replace(source, unread_pages=unread), entry)
+
+    def index_charts(self, id: str) -> bool:
+        """Once for each source, adds the labels that OCR reads in its charts. Says whether there were any."""
+        entry = self.get(id)[1]
+        with self._charting:
+            if id in self._charted:
+                return False
+            labels = chart_labels(entry, self._on_event)
+            self._charted.add(id)
+            for number, text in labels.items():
+                entry.document.pages[number - 1].text += f"\n\n{text}"
+            if labels:
+                with self._lock:
+                    self._hold(*self.get(id))
+        return bool(labels)
 
     def _hold(self, source: Source, entry: Entry) -> None:
         self._held[source.id] = source, entry

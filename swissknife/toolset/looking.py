@@ -2,20 +2,25 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from smolagents import Tool, tool
 
 from swissknife.documents.charts import Series
-from swissknife.errors import BudgetError, ModelError, SourceError, UsageError
+from swissknife.documents.charts.printed import shown_values
+from swissknife.documents.charts.printed.claims import Claim, confirm
+from swissknife.documents.charts.series import UnsureError
+from swissknife.errors import BudgetError, ModelError, SourceError
 from swissknife.library.source import Figure
+from swissknife.models.faults import MalformedError
 from swissknife.models.vision import Vision
 from swissknife.threads import in_parallel
 from swissknife.toolset.slips import page_numbers, text, texts
 from swissknife.toolset.views import clip
 from swissknife.toolset.workspace import Workspace
 
-_MOST_FIGURES = 8
+_AT_ONCE = 8
 _MOST_POINTS = 60
 _DEFAULT_QUESTION = "What does this show? Give its values with their labels."
 _PAGE = re.compile(r"\[?@?(?P<source>[^\s,]+?)(?:(?:,\s*|\s+|-)(?:p\.?|page)\s*(?P<page>\d+))?\]?")
@@ -48,19 +53,16 @@ def figure_tools(workspace: Workspace) -> list[Tool]:
 
     @tool
     def analyze_figure(figures: str | list[str], question: str = "") -> list[dict[str, Any]]:
-        """Look at figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A vector chart also has
-        "values" and "cite_values", measured from its drawing: prefer those, or a printed table.
+        """Look at any number of figures. Returns [{"figure", "answer", "cite_answer"}]: estimates. A chart
+        may have "values" and "cite_values", printed in it or measured from its drawing: prefer those.
 
         Args:
             figures: One or a list of: a figure's id, a page as "source, p. 5", or an image source's id.
             question: What to find out. Omit it to get just the numbers, which is cheaper.
         """
         names = texts(figures)
-        if len(names) > _MOST_FIGURES:
-            raise UsageError(f"Give at most {_MOST_FIGURES} figures at a time.")
-        with in_parallel(
-            lambda name: _look(workspace, vision, name, str(question or "")), names, len(names)
-        ) as seen:
+        look = partial(_look, workspace, vision, str(question or ""))
+        with in_parallel(look, names, _AT_ONCE) as seen:
             looks = list(seen)
         # Recorded one by one, so that their numbers in the ledger follow the order asked.
         return [{"figure": name} | _record(workspace, look) for name, look in zip(names, looks, strict=True)]
@@ -77,13 +79,15 @@ class _Look:
     error: str = ""
 
 
-def _look(workspace: Workspace, vision: Vision, name: str, question: str) -> _Look:
+def _look(workspace: Workspace, vision: Vision, question: str, name: str) -> _Look:
     library, look, asked = workspace.library, _Look(), question or _DEFAULT_QUESTION
     try:
         if _FIGURE_ID.fullmatch(name) and name not in (source.id for source in library.sources):
             figure = library.figure(name)
             look.series = library.chart_data(figure.id)
             look.figure, look.page = figure, (figure.source, figure.page)
+            if not look.series:
+                look.series, look.answer = _name_values(workspace, vision, figure)
             if question or not look.series:
                 look.answer = vision.ask(figure.image, asked, figure.caption, figure.text)
         else:
@@ -92,6 +96,19 @@ def _look(workspace: Workspace, vision: Vision, name: str, question: str) -> _Lo
     except (BudgetError, ModelError, SourceError) as error:
         look.error = str(error)
     return look
+
+
+def _name_values(workspace: Workspace, vision: Vision, figure: Figure) -> tuple[list[Series], str]:
+    """The model's names for printed values, as far as the marks confirm them, and the rest in words."""
+    try:
+        scene = workspace.library.chart_scene(figure.id)
+        if not shown_values(scene):
+            return [], ""
+        values = vision.name_values(figure.image, figure.caption)
+        series, doubted = confirm(scene, [Claim(one.series, one.category, one.value) for one in values])
+    except (MalformedError, SourceError, UnsureError):  # it can still be read by eye
+        return [], ""
+    return series, "\n".join(f"{', '.join(filter(None, claim[:2]))}: {claim.value}" for claim in doubted)
 
 
 def _record(workspace: Workspace, look: _Look) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -45,9 +46,18 @@ def _first(attempts: Iterable[Callable[[], T]]) -> T:
 
 
 def _read_upright(scene: Scene) -> list[Series]:
-    return _first(
+    """What a chart prints goes before what is measured, unless it prints only some of its values."""
+    measured = _first(
         [*(partial(_measured, scene, flip) for flip in (False, True)), partial(printed.read, scene)]
     )
+    if not all(text for series in measured for text in series.printed):
+        with suppress(UnsureError):
+            shown = printed.read(scene)
+            if sum(len(s.points) for s in shown if s.drawn) >= sum(len(s.points) for s in measured):
+                return (
+                    [replace(shown[0], name=measured[0].name)] if len(shown) == len(measured) == 1 else shown
+                )
+    return measured
 
 
 def _separate(upright: Scene, flip: bool, frame: Box | None) -> tuple[Scene, list[Entry]]:

@@ -13,6 +13,7 @@ from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.labels import Label, read_labels
 from swissknife.documents.charts.series import require
 from swissknife.documents.charts.shapes import Shape, read_shapes
+from swissknife.documents.pdf.removal import remove_hidden_text
 
 if TYPE_CHECKING:
     import pymupdf
@@ -75,6 +76,7 @@ class Scene:
 
 def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     """`shown` is a box on the page as displayed. PyMuPDF reports drawings as if it were not rotated."""
+    remove_hidden_text(page)
     m = page.derotation_matrix
     box = Box(*shown).moved(lambda p: (m.a * p[0] + m.c * p[1] + m.e, m.b * p[0] + m.d * p[1] + m.f))
     region = box.grown(MARGIN)
@@ -85,18 +87,4 @@ def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     pictures = [
         Box(*area) for kind, area in page.get_bboxlog() if kind.endswith(("image", "imgmask", "shade"))
     ]
-    shapes = read_shapes(paths, region)
-    return Scene(box, shapes, _uncovered(labels, shapes), pictures).turned(page.rotation)
-
-
-def _uncovered(labels: list[Label], shapes: list[Shape]) -> list[Label]:
-    """Designers correct a label by laying a white patch and new words over it."""
-    patches = [shape for shape in shapes if shape.is_blank and shape.opacity == 1][:MOST_LABELS]
-    return [
-        label
-        for label in labels
-        if not any(
-            patch.layer > label.layer and patch.box.cut_to(patch.clip).grown(1).covers(label.box)
-            for patch in patches
-        )
-    ]
+    return Scene(box, read_shapes(paths, region), labels, pictures).turned(page.rotation)

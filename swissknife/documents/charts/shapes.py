@@ -112,7 +112,7 @@ class Shape:
         return frozenset(cells), round(width / height)
 
     def moved(self, move: Move) -> Shape:
-        clip = self.clip if self.clip is EVERYWHERE else self.clip.moved(move)
+        clip = self.clip if self.clip == EVERYWHERE else self.clip.moved(move)
         return replace(
             self, points=tuple(map(move, self.points)), outline=tuple(map(move, self.outline)), clip=clip
         )

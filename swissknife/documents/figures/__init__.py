@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from swissknife.documents.boxes import Box
+from swissknife.documents.pdf.removal import remove_hidden_text
 
 if TYPE_CHECKING:
     import pymupdf
@@ -26,14 +27,39 @@ def extract(document: pymupdf.Document, pages: Mapping[int, str]) -> list[list[t
     from swissknife.documents.figures.render import render
     from swissknife.documents.figures.sheet import survey
 
-    style = survey(document)
-    shown = ((document[number - 1], text) for number, text in pages.items())
-    return [[(f, render(page, f.box)) for f in find_figures(page, style, text)] for page, text in shown]
+    style, figures = survey(document), []
+    for number, text in pages.items():
+        page = _visible_page(document, number)
+        figures.append([(found, render(page, found.box)) for found in find_figures(page, style, text)])
+    return figures
 
 
 def whole_page(document: pymupdf.Document, number: int) -> tuple[Found, bytes]:
     from swissknife.documents.figures.render import render
 
-    page = document[number - 1]
+    page = _visible_page(document, number)
     box = Box(*page.rect)
     return Found(box), render(page, box)
+
+
+def _visible_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
+    """The page without the words that it covers or marks for redaction."""
+    remove_hidden_text(document[number - 1])
+    return document[number - 1]
+
+
+def possible_charts(page: pymupdf.Page, pictures: bool) -> list[Found]:
+    """The figures of a page that draws bars or curves, or `pictures`. Others are passed over quickly."""
+    from swissknife.documents.figures.find import find_figures
+    from swissknife.documents.figures.sheet import HouseStyle, read_sheet, survey
+
+    drawn = pictures or any(kind.endswith("path") for kind, _ in page.get_bboxlog())
+    marks = read_sheet(page, HouseStyle()).pictorial if drawn else set()
+    is_likely = any(pictures or mark.kind != "image" for mark in marks)
+    return find_figures(page, survey(page.parent)) if is_likely else []
+
+
+def extract_embedded(name: str, content: bytes) -> dict[int, list[tuple[Found, bytes]]]:
+    from swissknife.documents.figures.embedded import embedded_figures
+
+    return embedded_figures(name, content)

@@ -7,6 +7,7 @@ from swissknife.documents.figures.text import Paragraph
 from swissknife.documents.figures.titles import stands_out
 
 FLUSH = 8  # points between the left edges of a title and its note
+REACH = 16  # points from the marks to a label on their right
 
 
 def bracketed_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
@@ -49,7 +50,13 @@ def _between(title: Paragraph, note: Paragraph, sheet: Sheet) -> Box | None:
 
     marks = [mark for mark in sheet.marks if inside(mark.box)]
     drawn = [mark for mark in marks if mark in sheet.pictorial]
-    texts = [t for t in sheet.labels + sheet.prose if any(room.contains(line.box.centre) for line in t.lines)]
+    room = room._replace(x1=max([room.x1, *(mark.box.x1 for mark in marks)]))
+    texts = [text for text in sheet.prose if any(room.contains(line.box.centre) for line in text.lines)]
+    texts += [
+        t
+        for t in sheet.labels
+        if room.y0 < t.box.y < room.y1 and room.x0 < t.box.x and t.box.x0 < room.x1 + REACH
+    ]
     if not drawn or extent(drawn).area < 0.1 * room.area or any(_is_running(t, sheet) for t in texts):
         return None
     box = union([extent(marks), *(text.box for text in texts)])

@@ -15,7 +15,9 @@ _LABEL = re.compile(
     rf"(?:(?P<figure>{FIGURE_WORDS})|{TABLE_WORDS}))(?:\.? ?(?=\d)|\. ?| )(?:{_NUMBER}))(?![A-Za-z\d])"
 )
 _SEPARATOR = re.compile(r" ?[.:：|–—\-\]】]")
-NOTE = re.compile(r"(?i)(?:data )?(?:sources?|notes?|quelle|fuente|fonte|bron|источник|资料来源|注) ?[:：.]")
+_SOURCE = "(?:data )?sources?|quelle|fuente|fonte|bron|источник|资料来源"
+NOTE = re.compile(rf"(?i)(?:{_SOURCE}|(?:data )?notes?|注) ?[:：.]")
+SOURCE_LINE = re.compile(rf"(?im)^(?:{_SOURCE}) ?[:：]")
 
 
 def opening_label(text: str) -> tuple[str, bool] | None:

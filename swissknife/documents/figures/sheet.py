@@ -29,9 +29,9 @@ MARGIN = 0.1  # the share of the page, at top and bottom, where headers and foot
 class HouseStyle:
     """What a few pages from all over a document have in common."""
 
-    body_size: float
-    repeated_images: frozenset[tuple[int, ...]]
-    repeated_lines: frozenset[tuple[int, str]]
+    body_size: float = 10.0
+    repeated_images: frozenset[tuple[int, ...]] = frozenset()
+    repeated_lines: frozenset[tuple[int, str]] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 from typing import TYPE_CHECKING
 
 from swissknife.documents.boxes import Box, union
+from swissknife.documents.charts.tables import printed_charts, with_charts
 from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
 from swissknife.documents.pdf.captions import continued, table_at_edge, with_captions
@@ -33,7 +35,10 @@ def faithful_page(document: pymupdf.Document, index: int, rough: RoughPage) -> P
 
 def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trusted: bool) -> Page:
     """The page's text layer, if that can be `trusted`, and what OCR read, each block at its height."""
-    blocks = _blocks(document[index]) if trusted else []
+    remove_hidden_text(document[index])
+    charts = printed_charts(document[index], ocr=not scanned) if trusted else {}
+    read = [box for box, (first, *_) in charts.items() if not first.aside]  # OCR adds to the text layer
+    blocks = _blocks(document[index], without=read) if trusted else []
     position = 0
     for block in scanned:
         while (
@@ -50,8 +55,8 @@ def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trus
         and rest.table
         and not (rest.table.header_rows and (rest.table.unit or rest.table.title))
     ):
-        return continued(_where_table_starts(document, index - 1), page)
-    return page
+        page = continued(_where_table_starts(document, index - 1), page)
+    return Page(tuple(with_charts(page.blocks, charts)))
 
 
 def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
@@ -68,12 +73,13 @@ def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
     return Page(tuple(with_captions(_blocks(document[earlier]))))
 
 
-def _blocks(page: pymupdf.Page, use_model: bool = True) -> list[Block]:
+def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] = ()) -> list[Block]:
     remove_hidden_text(page)
     layer = read_layer(page)
     by_turn = defaultdict(list)
     for phrase in layer.phrases:
-        by_turn[phrase.turn].append(phrase)
+        if not any(box.grown(2).contains(phrase.place.centre) for box in without):
+            by_turn[phrase.turn].append(phrase)
     lines = by_turn.pop(layer.turn, [])
     usual = median(line.size for line in lines for _ in range(1 + len(line.text) // 10)) if lines else 0
     if side_by_side(lines):

@@ -239,3 +239,27 @@ def test_clusters_join_near_boxes_and_no_others(seed):
     assert all(group_of[a] == group_of[b] for a in marks for b in marks if a.box.gap(b.box) < 5)
     for group in groups:
         assert len(group) == 1 or all(any(a.box.gap(b.box) <= 10 for b in group if b != a) for a in group)
+
+
+def test_shadows_under_text_boxes_are_no_figures():
+    page = new_page()
+    for y in (100, 300, 500):
+        page.insert_image(
+            (97, y + 3, 397, y + 153), stream=two_tone(size=(200 + y, 100)), keep_proportion=False
+        )
+        page.draw_rect((100, y, 400, y + 150), fill=(1, 1, 1))
+        page.insert_text((120, y + 70), "Ranked first in the region")
+    assert figures_on(page) == []
+
+
+def test_a_chart_keeps_its_dates_and_leaves_the_next_heading():
+    page = new_page()
+    page.draw_polyline([(100, 200), (180, 120), (260, 170), (340, 110)], color=(0, 0, 1))
+    page.draw_polyline([(100, 210), (180, 190), (260, 200), (340, 160)], color=(1, 0, 0))
+    for n in range(4):
+        page.insert_text((84 + 80 * n, 245), f"Jan {2020 + n}", fontsize=8)
+    page.insert_text((84, 270), "What comes next", fontsize=13, fontname="hebo")
+    prose(page, 84, 280, width=400)
+    (figure,) = figures_on(page)
+    assert "Jan 2023" in figure.text
+    assert "What comes next" not in figure.text

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from types import ModuleType
 
 from swissknife.documents.boxes import extent
 from swissknife.documents.charts.geometry import chains, grouped, transpose
 from swissknife.documents.charts.labels import Label, joined
 from swissknife.documents.charts.printed import bars, pies, points, words
-from swissknife.documents.charts.printed.values import Named, Pairs, figures
+from swissknife.documents.charts.printed.values import Mark, Named, Pairs, figures
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import Series, UnsureError, require
 from swissknife.documents.charts.shapes import Shape
@@ -25,13 +25,21 @@ _NAME_AND_SHARE = re.compile(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class Shown:
+    mark: Mark
+    label: Label
+    key: str  # the legend's name for the mark's colour
+    beside: list[str]  # the texts in its row or column
+
+
 def read(scene: Scene) -> list[Series]:
     """Raises UnsureError unless the marks of one kind account for all the numbers that marks bear out."""
     doubts = []
     for kind, view, keys in _views(scene):
         try:
             values: list[Named] = kind.read(view, keys)
-            sure = {label.order for label in confirmed(scene).values()}
+            sure = {shown.label.order for shown in shown_values(scene)}
             require(sure <= {value.label.order for value in values}, "there are marks of several kinds")
             return as_series(values[::-1] if view.transposed else values)
         except UnsureError as doubt:
@@ -39,13 +47,19 @@ def read(scene: Scene) -> list[Series]:
     raise UnsureError("; ".join(dict.fromkeys(doubts)))
 
 
-def confirmed(scene: Scene) -> Pairs:
+def shown_values(scene: Scene) -> list[Shown]:
     """The numbers that their marks' sizes bear out, whatever they are called."""
-    found: Pairs = {}
-    for kind, view, _ in _views(scene):
+    found: list[Shown] = []
+    for kind, view, keys in _views(scene):
+        taken = {shown.label.order for shown in found}
+        free = [label for label in view.labels if label.order not in taken]
         with suppress(UnsureError):
-            taken = {label.order for label in found.values()}
-            found |= kind.confirmed(replace(view, labels=[n for n in view.labels if n.order not in taken]))
+            pairs: Pairs = kind.confirmed(replace(view, labels=free))
+            texts = [] if kind is pies else [*free, *words.blocks(words.worded(free))]
+            found += [
+                Shown(mark, label, words.key_name(mark.shape, keys), words.beside(mark.box, texts))
+                for mark, label in pairs.items()
+            ]
     return found
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from itertools import pairwise
 from statistics import median
 
@@ -13,7 +14,7 @@ from swissknife.documents.charts.numbers import is_year
 from swissknife.documents.charts.printed import words
 from swissknife.documents.charts.printed.values import Figures, Mark, Named, Pairs, figures, pair
 from swissknife.documents.charts.scene import Scene
-from swissknife.documents.charts.series import require
+from swissknife.documents.charts.series import UnsureError, require
 from swissknife.documents.charts.shapes import Shape
 
 Stack = list[Mark]  # bars that touch end to end, from the left
@@ -72,18 +73,29 @@ def pair_bars(stacks: list[Stack], numbers: Figures) -> Pairs:
 
 
 def confirmed(scene: Scene) -> Pairs:
+    """Where some bars of a panel disagree or their numbers were not made out, most must still agree."""
     numbers = figures(scene.labels)
-    return {bar: n for panel in find_panels(scene, numbers) for bar, n in pair_bars(panel, numbers).items()}
+    found: Pairs = {}
+    for stacks in find_panels(scene, numbers):
+        try:
+            found |= pair_bars(stacks, numbers)
+        except UnsureError:
+            bars = [bar for stack in stacks for bar in stack]
+            pairs = pair(bars, numbers, _away, from_zero=True)
+            found |= pairs if len(pairs) > max(2, 0.6 * len(bars)) else {}
+    return found
 
 
 def read(scene: Scene, keys: dict[Shape, Label]) -> list[Named]:
-    numbers, pairs = figures(scene.labels), confirmed(scene)
-    require(pairs, "there are no bars with numbers")
+    numbers = figures(scene.labels)
     panels = find_panels(scene, numbers)
+    pairs = {bar: label for stacks in panels for bar, label in pair_bars(stacks, numbers).items()}
+    require(pairs, "there are no bars with numbers")
     require(len(panels) == 1 or not scene.transposed, "panels stand over one another")
     frames = [_frame(panel) for panel in panels]
     free = [label for label in scene.labels if label not in pairs.values()]
     found: list[Named] = []
+    beside: list[Named] = []
     rows: dict[str, Box] = {}
     for stacks, frame, start in zip(panels, frames, [-math.inf, *(f.x1 for f in frames)], strict=False):
         left = [label for label in free if start < label.box.x and _is_left(label, stacks, frame)]
@@ -102,20 +114,44 @@ def read(scene: Scene, keys: dict[Shape, Label]) -> list[Named]:
             if c
         }
         title = words.title_over(frame, frames, texts) if len(panels) > 1 else ""
-        spare = {label: numbers[label] for label in free if label in numbers and not is_year(label.text)}
-        beside = (
-            words.side_columns(rows, list(spare), texts) if len(panels) == 1 and not scene.transposed else []
-        )
-        zeros = _zeros(stacks, pairs, numbers, [n for n in spare if n not in {one.label for one in beside}])
+        spare = [label for label in free if label in numbers and not is_year(label.text)]
         for stack, category in zip(stacks, categories, strict=True):
-            values = [(series[bar], pairs[bar]) for bar in stack if bar in pairs]
-            if zero := zeros.get(stack[0]):
-                lacking = set(series.values()) - {name for name, _ in values}
-                require(len(lacking) == 1, "a zero has no series")
-                values.append((lacking.pop(), zero))
-            found += [_named(title, name, category, label) for name, label in values]
-        found += beside
-    return found
+            values = {series[bar]: pairs[bar] for bar in stack if bar in pairs}
+            require(len(values) == len(pairs.keys() & set(stack)), "a stack repeats a series")
+            found += [_named(title, name, category, label) for name, label in values.items()]
+            for label in [label for label in spare if min(stacks, key=partial(_offset, label)) is stack]:
+                head = "" if scene.transposed else words.column_head(label, frame, texts)
+                parts = _summed(label, stack, values, numbers)
+                lacking = set(series.values()) - values.keys()
+                if _offset(label, stack) > stack[0].box.height + label.size / 2:
+                    require(not frame.meets(label.box), "a number has no bar")
+                elif not numbers[label].value and len(lacking) == 1 and not head:  # a zero has no bar
+                    found.append(_named(title, lacking.pop(), category, label))
+                elif (
+                    (name := f"{head} ({parts})" if head and parts else head or parts)
+                    and category
+                    and len(panels) == 1
+                ):
+                    beside.append(Named(name, category, label, drawn=False))
+                else:
+                    require(parts or label.box.gap_x(frame) > label.size, "a number has no bar")
+    # A column in which a category has several numbers says nothing sure.
+    unsure = {own[0].series for own in grouped(beside, lambda v: (v.series, v.category)) if len(own) > 1}
+    return found + [value for value in beside if value.series not in unsure | {v.series for v in found}]
+
+
+def _offset(label: Label, stack: Stack) -> float:
+    return abs(stack[0].box.y - label.box.y)
+
+
+def _summed(label: Label, stack: Stack, values: dict[str, Label], numbers: Figures) -> str:
+    """The series that a number beside a stack adds up, counted from its own end of the stack."""
+    names, total = list(values), numbers[label]
+    for count in range(len(names), 1, -1):
+        own = names[:count] if label.box.x < extent(stack).x else names[-count:]
+        if abs(sum(numbers[values[name]].value for name in own) - total.value) <= total.step * count / 2:
+            return " + ".join(own)
+    return ""
 
 
 def _frame(stacks: list[Stack]) -> Box:
@@ -139,7 +175,7 @@ def _shared(stacks: list[Stack], rows: dict[str, Box], left: list[Label]) -> lis
 
 
 def _is_left(label: Label, stacks: list[Stack], frame: Box) -> bool:
-    nearest = min(stacks, key=lambda stack: abs(stack[0].box.y - label.box.y))
+    nearest = min(stacks, key=partial(_offset, label))
     return label.box.x1 < nearest[0].box.x0 + 2 and label.box.gap_y(frame) < 2 * label.size
 
 
@@ -234,21 +270,3 @@ def _check_none_hidden(
         reach = names.height / len(lines) * 2
         in_line = [t for t in free if names.x0 < t.box.x < names.x1 and t.box.gap_y(names) < reach]
         require(not in_line, "a shortened axis may hide a bar")
-
-
-def _zeros(stacks: list[Stack], pairs: Pairs, numbers: Figures, spare: list[Label]) -> Pairs:
-    """Zeros have no bar, so each goes by its stack's first. Any other spare number must be a subtotal."""
-    frame = _frame(stacks)
-    zeros: Pairs = {}
-    for label in spare:
-        if label.box.gap_x(frame) < label.size and label.box.gap_y(frame) < 0:
-            stack, number = min(stacks, key=lambda stack: abs(stack[0].box.y - label.box.y)), numbers[label]
-            parts = [numbers[pairs[bar]].value for bar in stack if bar in pairs]
-            sums = [sum(own) for n in range(len(parts)) for own in (parts[n:], parts[: n + 1])]
-            is_sum = len(stack) > 1 and any(
-                abs(s - number.value) <= number.step * len(parts) / 2 for s in sums
-            )
-            is_zero = not number.value and stack[0].box.gap_y(label.box) < -2 and stack[0] not in zeros
-            require(is_sum or is_zero, "a number has no bar")
-            zeros |= {stack[0]: label} if is_zero else {}
-    return zeros

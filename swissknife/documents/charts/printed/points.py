@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from swissknife.documents.boxes import Box, extent
+from swissknife.documents.charts.axes import number_columns
 from swissknife.documents.charts.geometry import chains, clusters, grouped, transpose
 from swissknife.documents.charts.labels import Label
 from swissknife.documents.charts.names import is_grey
@@ -18,6 +20,7 @@ from swissknife.documents.charts.shapes import Shape
 
 Trace = list[Mark]
 MOST_POINTS = 1_500
+ROUND = ("1.00", "2.00", "2.50", "5.00")  # the steps of an axis, times a power of ten
 DOT = 16.0  # points across, at most
 
 
@@ -59,8 +62,23 @@ def _axis_years(labels: Sequence[Label]) -> list[Label]:
 
 def _values(scene: Scene) -> Figures:
     """A number with a plus sign is a change from one point to another."""
-    years = _axis_years(scene.labels)
-    return figures(label for label in scene.labels if label not in years and label.text[0] != "+")
+    axes = {label.order for label in [*_axis_years(scene.labels), *_ticks(scene), *_ticks(scene.flipped)]}
+    return figures(label for label in scene.labels if label.order not in axes and label.text[0] != "+")
+
+
+def _ticks(scene: Scene) -> Iterator[Label]:
+    """Round numbers in a column, evenly spaced. They agree with the points beside them, but are no values."""
+    for column in number_columns(scene):
+        for three in zip(column, column[1:], column[2:], strict=False):
+            a, b, c = [n.value for n in parse_all([label.text for label in three]) or []] or (0, 0, 0)
+            by_steps = (
+                f"{abs(b - a):.2e}"[:4] in ROUND
+                and math.isclose(b - a, c - b)
+                and abs(math.remainder(a, b - a)) < 1e-9
+            )
+            by_powers = 0 < a != b and math.isclose(a * c, b * b)
+            if (by_steps or by_powers) and abs(three[0].box.y + three[2].box.y - 2 * three[1].box.y) < 1.5:
+                yield from three
 
 
 def _paired(scene: Scene) -> list[tuple[list[Trace], Pairs]]:

@@ -8,8 +8,8 @@ from itertools import pairwise
 from swissknife.documents.boxes import Box, extent
 from swissknife.documents.charts.labels import Label, joined, unwrapped
 from swissknife.documents.charts.numbers import is_year
-from swissknife.documents.charts.printed.values import Named, figures
-from swissknife.documents.charts.series import UnsureError, require
+from swissknife.documents.charts.printed.values import figures
+from swissknife.documents.charts.series import UnsureError
 from swissknife.documents.charts.shapes import Shape
 
 LEADING = 1.4  # text heights between the lines of one name, at most
@@ -61,16 +61,15 @@ def column_names(labels: Sequence[Label], columns: Sequence[float]) -> list[list
 
 
 def key_name(mark: Shape, keys: dict[Shape, Label]) -> str:
-    """The name in the nearest legend that has the mark's colour."""
+    """The one name that the legends have for the mark's colour."""
     alike = [key for key in keys if (key.colour, key.hatch) == (mark.colour, mark.hatch)]
     alike = [key for key in alike if (key.opacity, key.dash) == (mark.opacity, mark.dash)] or alike
-    alike.sort(key=lambda key: keys[key].box.distance(mark.box))
     if len({keys[key].text for key in alike}) > 1:
         # Two legends may use one colour, each for the panel that it stands over.
         alike = [key for key in alike if keys[key].box.grown(2 * keys[key].size).gap_y(mark.box) < 0]
         alike = [key for key in alike if keys[key].box.gap_y(mark.box) < 0] or alike
-        require(len({keys[key].text for key in alike}) == 1, "a colour has several names")
-    return keys[alike[0]].text if alike else ""
+    names = {keys[key].text for key in alike}
+    return names.pop() if len(names) == 1 else ""
 
 
 def find_keys(shapes: Sequence[Shape], labels: Sequence[Label]) -> dict[Shape, list[Label]]:
@@ -145,19 +144,19 @@ def title_over(panel: Box, panels: Sequence[Box], texts: Sequence[Label]) -> str
     raise UnsureError("a panel has no title")
 
 
-def side_columns(rows: dict[str, Box], numbers: Sequence[Label], texts: Sequence[Label]) -> list[Named]:
-    """Numbers that stand beside the rows under a heading of their own, such as a total or a change."""
-    found = []
-    top = min((box.y0 for box in rows.values()), default=0)
-    for number in numbers:
-        row = [name for name, box in rows.items() if box.gap_y(number.box) < 0]
-        over = [
-            text for text in texts if text.box.y < top and abs(text.box.x - number.box.x) < 1.5 * text.size
-        ]
-        head = max(over, key=lambda text: text.box.y1, default=None)
-        if len(row) == 1 and head and head.box.width < 8 * head.size:
-            found.append(Named(head.text, row[0], number, drawn=False))
-    return found
+def column_head(number: Label, bars: Box, texts: Sequence[Label]) -> str:
+    """The short heading over a number that stands beside the bars, such as a total or a change."""
+    over = [t for t in texts if t.box.y < bars.y0 and abs(t.box.x - number.box.x) < 1.5 * t.size]
+    head = max(over, key=lambda text: text.box.y1, default=None)
+    return head.text if head and head.box.width < 8 * head.size else ""
+
+
+def beside(mark: Box, texts: Sequence[Label]) -> list[str]:
+    """The texts on the left of a mark and about level with it."""
+    left = (text for text in texts if text.box.x1 < mark.x0 + 2)
+    return [
+        t.text for t in left if abs(t.box.y - mark.y) < max(0.7 * t.size, min(0.7 * mark.height, 2 * t.size))
+    ]
 
 
 def text_of(lines: Sequence[Label]) -> str:
