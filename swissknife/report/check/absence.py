@@ -79,4 +79,4 @@ def _counted(text: str, position: int) -> set[str]:
 
 def _is_title(quoted: str) -> bool:
     main = [word for word in re.findall(r"[^\W\d_][\w']*", quoted) if word not in STOP_WORDS]
-    return bool(main) and all(word[0].isupper() for word in main)
+    return bool(main) and sum(word[0].isupper() for word in main) > 0.66 * len(main)

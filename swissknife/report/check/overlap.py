@@ -9,7 +9,7 @@ from swissknife.report.check.facts import Fact, numbers_in
 from swissknife.report.check.spans import Place, Reading, Span, meaningful
 from swissknife.report.check.verdict import Fault
 from swissknife.text.finance import OWN_NAME
-from swissknife.text.number_words import NUMBER_WORDS
+from swissknife.text.number_words import MEASURES, NUMBER_WORDS, any_of
 from swissknife.text.table import Cell
 from swissknife.text.words import words
 
@@ -22,6 +22,7 @@ _ENOUGH = 0.65
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")
 _INITIAL = re.compile(r"\b[A-Z](?=[a-z])|\bo(?=f\b)")
+_MEASURE = re.compile(rf"(?<=\d)[ -]?(?:{any_of(MEASURES)})s?\b")
 _WORDS_NAMED = 6
 
 
@@ -31,7 +32,7 @@ def own_words(claim: Assertion) -> str:
     for clause in claim.clauses:
         if clause.fact.kind != "quotation" and not claim.cells:
             text = f"{text[: clause.fact.start]}{'0' * len(clause.fact.text)}{text[clause.fact.end :]}"
-    return MOVE.sub(" ", text)
+    return _MEASURE.sub("", MOVE.sub(" ", text))
 
 
 def shortfall(claim: Assertion, found: dict[Clause, list[Place]], readings: list[Reading]) -> Fault | None:

@@ -39,7 +39,7 @@ def wrong_column(clause: Clause, place: Place) -> Fault | None:
         return None
     said = reading.terms(clause.subject) - reading.terms(cell.row_header)
     named = [other.column_header for other in place.span.cells[1:] if other.text != cell.text]
-    named = [name for name in named if reading.terms(name) <= said]
+    named = [name for name in named if reading.terms(name) <= said and cell.column_header not in name]
     rival = _better_label(reading, said, cell.column_header, "", named)
     reason = f'{clause.fact.text} is in the column "{cell.column_header}", not "{rival}".'
     return Fault(reason) if rival else None
@@ -53,24 +53,29 @@ def wrong_row(clause: Clause, place: Place) -> Fault | None:
         return None  # "$5 million of depreciation" is named by what follows it
     said = reading.terms(clause.subject) - reading.terms(cell.column_header)
     rows = [(other.cell.row_header, other.written.strip("$€£ ()")) for other in reading.places if other.cell]
-    rival = _better_label(reading, said, cell.row_header, cell.section, dict(rows))
+    rival = _better_label(reading, said, cell.row_header, cell.section, dict(rows)) or _other_key(said, place)
     if not rival or (rival, place.written.strip("$€£ ()")) in rows:
         return None
     return Fault(f'{clause.fact.text} is in the row "{cell.row_header}", not "{rival}".')
 
 
 def wrong_clause(clause: Clause, place: Place) -> Fault | None:
-    """Whether the claim's words are those of another number in the same sentence, and none are its own."""
+    """Whether the claim's words are those of another number, and none are its own."""
     own, reading = place.clause, place.span.reading
     # "To 5" and "or 5" go on about the same thing, and a baseline is the same thing at another time.
     if not own or _GOES_ON.fullmatch(own.before) or BASELINE.search(own.before + own.after):
         return None
     said, mine = reading.terms(clause.subject), reading.terms(own.subject)
-    for other in place.span.places:
+    lacking, foreign = said - reading.terms(place.text), reading.terms(own.before) - said
+    elsewhere = [span for span in reading.spans if said <= reading.terms(span.text)] if lacking else []
+    for other in (other for span in [place.span, *elsewhere] for other in span.places):
         if other.clause and other.clause is not own and _is_alike(other, place):
             theirs = reading.terms(other.clause.subject)
-            named = len(said & (theirs - mine))
-            is_theirs = named and named * 2 >= min(len(said - mine), len(theirs - mine))
+            if other.span is place.span:
+                named = len(said & (theirs - mine))
+                is_theirs = bool(named) and named * 2 >= min(len(said - mine), len(theirs - mine))
+            else:  # a sentence of the same form about something else
+                is_theirs = said <= theirs and bool(foreign - theirs) and len(lacking) == 1 < len(said)
             if is_theirs and mine - theirs and not said & (mine - theirs):
                 words = shorten(f"{own.before}{own.fact.text}{own.after}".strip(" ,;:."), 120)
                 return Fault(f'The source has {clause.fact.text} for something else: "{words}".')
@@ -120,11 +125,24 @@ def _fit(said: frozenset[str], place: Place) -> tuple[int, float] | None:
     """How many of the words name the place, and what share of its name they are."""
     reading, cell = place.span.reading, place.cell
     if cell:
-        share = _share(reading, cell.row_header, said) if reading.terms(cell.row_header) else 1
+        names = (cell.row_header, place.span.cells[0].text)
+        share = max(_share(reading, name, said) for name in names) if reading.terms(cell.row_header) else 1
         hits = len(said & reading.terms(f"{cell.row_header} {cell.column_header}"))
         return (hits, share) if hits and share >= _MOSTLY else None
     hits = len(said & reading.terms(place.clause.subject if place.clause else ""))
     return (hits, 0.0) if hits and hits >= _MOSTLY * len(said) else None
+
+
+def _other_key(said: frozenset[str], place: Place) -> str:
+    """Where several cells name a row, the one of another row that is said in place of this row's."""
+    terms = place.span.reading.terms
+    keys = [cell for cell in place.span.cells if terms(cell.text) and not re.search(r"\d", cell.text)]
+    unsaid = {(cell.column, cell.column_header) for cell in keys if not terms(cell.text) & said}
+    others = (cell for span in place.span.reading.spans if keys[1:] for cell in span.cells)
+    named = (
+        cell for cell in others if terms(cell.text) and terms(cell.text) <= said - terms(place.span.text)
+    )
+    return next((cell.text for cell in named if (cell.column, cell.column_header) in unsaid), "")
 
 
 def _is_alike(first: Place, second: Place) -> bool:

@@ -14,7 +14,7 @@ _ENOUGH_WORDS = 4
 def best_quote(claim: Assertion, found: dict[Clause, list[Place]], reading: Reading) -> tuple[float, str]:
     """The best span with its score. It must hold a figure, date or quotation, or many of the words."""
     scores = reading.relevance(claim.words)
-    count = len(set(meaningful(claim.words)))
+    count = len(set(meaningful(claim.words, claim.language)))
     enough = min(max(count // 3, 2), count, _ENOUGH_WORDS)
     bearing = {span for span, shared in scores.items() if shared >= enough}
     for clause, places in found.items():

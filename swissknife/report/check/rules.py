@@ -10,7 +10,7 @@ from swissknife.report.check.clauses import Assertion, Clause, take_apart
 from swissknife.report.check.matching import places, powers_of
 from swissknife.report.check.overlap import invented_cell, shortfall
 from swissknife.report.check.quote import as_written, best_quote
-from swissknife.report.check.spans import Cited, Place, Reading, read
+from swissknife.report.check.spans import Cited, Place, Reading, meaningful, read
 from swissknife.report.check.verdict import Fault, Verdict
 from swissknife.text.page import Page
 from swissknife.text.plain import read_text
@@ -140,6 +140,7 @@ class _Check:
         yield sense.negation(claim, self.readings)
         yield sense.reversed_wording(claim, self.readings)
         yield shortfall(claim, self.found, self.readings)
+        yield sense.replaced_word(claim, self.readings)
 
     def _reversed_nearby(self, clause: Clause, place: Place) -> Fault | None:
         """A table's "Change" cell has no verb, so the sentence that repeats it decides."""
@@ -149,8 +150,15 @@ class _Check:
         return next(filter(None, (direction.wrong_direction(clause, other) for other in sentences)), None)
 
     def _in_another_language(self) -> bool:
-        own = self.claim.language or "en"
-        return any(own != (reading.language or "en") for reading in self.readings)
+        own = self.claim.language
+        said = set(meaningful(self.claim.words, own))
+        used = {place.span.reading for at in self.found.values() for place in at} or self.readings
+        # A table may show no sign of its language, so sharing most words counts as sharing a language.
+        return all(
+            (own or "en") != (reading.language or "en")
+            and 2 * sum(map(bool, map(reading.spans_with, said))) <= len(said)
+            for reading in used
+        )
 
     def _corrected(self, verdict: Verdict, wrong: list[Clause]) -> Verdict:
         """The verdict with what the source gives in place of each wrong figure, where that can be told."""

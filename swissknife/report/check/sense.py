@@ -6,11 +6,13 @@ from collections import Counter
 from swissknife.report.check import vocabulary as known
 from swissknife.report.check.clauses import Assertion, Clause
 from swissknife.report.check.direction import MOVE, MOVE_NAMES, moves
+from swissknife.report.check.overlap import own_words
 from swissknife.report.check.spans import Place, Reading, Span, meaningful
 from swissknife.report.check.verdict import Fault
 from swissknife.text.cutting import shorten
+from swissknife.text.language import language
 from swissknife.text.numbers import Number
-from swissknife.text.words import stems
+from swissknife.text.words import stems, words
 
 _NOT = re.compile(known.NOT, re.IGNORECASE)
 _DENYING = re.compile(known.DENYING, re.IGNORECASE)
@@ -28,6 +30,25 @@ def negation(claim: Assertion, readings: list[Reading]) -> Fault | None:
         closest = _closest(part, readings, 0.6)
         if closest and all(_denies(part, s.folded, s) or _denies(s.folded, part, s) for s in closest):
             return Fault(f'The source says the opposite: "{shorten(closest[0].text, 200)}"')
+    return None
+
+
+def replaced_word(claim: Assertion, readings: list[Reading]) -> Fault | None:
+    """The claim follows a sentence but for one word, which the page lacks: "rejected" for "approved"."""
+    said = words(claim.words)
+    bearing = meaningful(own_words(claim), claim.language)
+    absent = [word for word in bearing if not any(reading.spans_with(word) for reading in readings)]
+    if len(absent) != 1 or absent[0] in words(
+        " ".join([claim.context, *(r.identity.text for r in readings)])
+    ):
+        return None
+    at = said.index(absent[0]) if absent[0] in said else len(said)
+    before, after = said[max(at - 2, 0) : at], said[at + 1 : at + 3]
+    slot = " ".join(["" if before[1:] else "^", *before, r"(\w+)", *after, "" if after[1:] else "$"])
+    for span in _closest(claim.words, readings, 0.5) if len(before + after) > 1 else ():
+        other = re.search(slot, f" {' '.join(words(span.text))} ")
+        if other and meaningful(other[1], span.reading.language) and not MOVE.match(other[1]):
+            return Fault(f'The source says "{other[1]}" where the claim says "{absent[0]}".')
     return None
 
 
@@ -84,17 +105,17 @@ def _sort_of(number: Number) -> tuple[bool, str, bool, bool] | None:
 def _closest(text: str, readings: list[Reading], share: float) -> list[Span]:
     """The spans with most of the text's words, if they have this share of them."""
     ranked = relevance(text, readings)
-    most = max(max(ranked.values(), default=0), share * len(set(meaningful(text))))
+    most = max(max(ranked.values(), default=0), share * len(set(meaningful(text, language(text)))))
     return [span for span, count in ranked.items() if count >= most]
 
 
 def _denies(first: str, second: str, span: Span) -> bool:
-    language = span.reading.language
+    tongue = span.reading.language
     if _NOT.search(second) or set(_DENYING.findall(second)) - set(_DENYING.findall(first)):
         return False
     denied, affirmed = set[str](), set[str]()
     for part in _PART.split(first):
-        before, *after = (stems(meaningful(piece, language), language) for piece in _NOT.split(part))
+        before, *after = (stems(meaningful(piece, tongue), tongue) for piece in _NOT.split(part))
         affirmed.update(before)
         denied.update(stem for piece in after for stem in piece[:2])
-    return bool((denied - affirmed) & set(stems(meaningful(second, language), language)))
+    return bool((denied - affirmed) & set(stems(meaningful(second, tongue), tongue)))

@@ -92,3 +92,19 @@ def test_text_in_a_plot_is_never_maths(kind):
 )
 def test_numbers_are_written_without_exponents(value, digits, text):
     assert format_number(value, digits) == text
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "label", "claim", "status"),
+    [
+        ("fruit_sales_2024", 91.5, "", "Monthly fruit sales were {:.2f} million in 2024", "found"),
+        ("fruit_sales_2024", 84.2, "", "Monthly fruit sales were {:.2f} million", "weak"),
+        ("x", 84.2, "Monthly fruit sales in 2024", "Monthly fruit sales were {:.2f} million", "weak"),
+        ("x", 84.2, "", "Monthly fruit sales were {:.2f} million in 2024", "weak"),
+        ("x", 84.2, "", "Monthly fruit sales were {:.2f} million in 2023", "found"),
+    ],
+)
+def test_a_misplaced_input_lowers_the_claim_that_cites_it(ledger, review, name, value, label, claim, status):
+    result = ledger.calculate(f"{name} / 12", {name: (value, "orchard, p. 2")}, label)
+    [checked] = review(f"{claim.format(result.value)} [@{result.id}].").claims
+    assert checked.verdict.status == status, checked.verdict.reason
