@@ -44,9 +44,13 @@ _IN_DIGITS = re.compile(
 )
 
 
+def years_in(text: str) -> set[int]:
+    return {int(digits) + 2000 * (len(digits) == 2) for digits in _YEAR.findall(text)}
+
+
 def year_in(label: str) -> int | None:
     """The year that a heading names, if it names just one."""
-    years = {int(digits) + 2000 * (len(digits) == 2) for digits in _YEAR.findall(label)}
+    years = years_in(label)
     return years.pop() if len(years) == 1 else None
 
 

@@ -13,6 +13,8 @@ from swissknife.text.raised import lowered, raised
 from swissknife.text.table import Table
 
 _STAR_IN_WORD = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")  # 2*3*4 is arithmetic
+_MARKUP = re.compile(r"[*_`~<&\\]|\]\(")
+_LINE_BREAK = re.compile(r"(?<! ) *\n *")
 _OPENING = {"<sup>": "sup", "<sub>": "sub", "<s>": "s", "<del>": "s", "<strike>": "s"}
 
 
@@ -55,6 +57,8 @@ def _blocks(node: SyntaxTreeNode, depth: int) -> Iterator[Block]:
 
 def _words(markdown: str, struck: list[str]) -> str:
     """The plain text of inline Markdown. What is struck out goes to `struck` instead."""
+    if not _MARKUP.search(markdown):
+        return _LINE_BREAK.sub("\n", markdown).strip()
     tokens = _inline_parser().parseInline(_STAR_IN_WORD.sub(r"\\*", markdown))[0].children or []
     kept: list[str] = []
     opened: set[str] = set()

@@ -20,12 +20,14 @@ DECIMAL_COMMA_LANGUAGES = _set("de es fr it pt nl pl sv tr id vi ru uk el")
 SCALE_WORDS = {
     **dict.fromkeys(["hundred", "hundreds", "百"], 2),
     **dict.fromkeys(
-        _set("thousand thousands tausend tsd mil miles mille millier milliers mila 千 ألف آلاف"), 3
+        _set("thousand thousands tausend tsd mil miles mille millier milliers mila тыс 千 ألف آلاف"), 3
     ),
     **dict.fromkeys(["万", "萬"], 4),
     **dict.fromkeys(["lakh", "lakhs"], 5),
     **dict.fromkeys(_set("million millions millionen mio mill mn mln millón millon millones milione"), 6),
     **dict.fromkeys(_set("milioni milhão milhões miljoen млн 百万 百萬 مليون ملايين"), 6),
+    **dict.fromkeys(_set("миллион миллиона миллионов"), 6),
+    **dict.fromkeys(_set("миллиард миллиарда миллиардов"), 9),
     **dict.fromkeys(["crore", "crores", "千万", "千萬"], 7),
     **dict.fromkeys(["亿", "億"], 8),
     **dict.fromkeys(_set("billion billions bn bln milliarde milliarden mrd milliard milliards md mds"), 9),
@@ -94,7 +96,7 @@ MONTHS = _numbered(
 
 _MEASURES = """µg mcg microgram, mg milligram, g gram, kg kilogram kilo, ton tonne, lb, oz ounce, ml
     millilitre milliliter, litre liter, gallon, barrel, nm, µm, millimetre millimeter, cm centimetre
-    centimeter, metre meter, km kilometre kilometer, mile, ft foot feet, inch inche, acre, ha hectare, kW
+    centimeter, m metre meter, km kilometre kilometer, mile, ft foot feet, inch inche, acre, ha hectare, kW
     kilowatt, MW megawatt, GW gigawatt, kWh, MWh, GWh, TWh, MB, GB, TB, °C, °F, mph, km/h, minute, hour,
     day, week, month, year"""
 # Each spelling of a unit of measure, in the singular, with the first of its group.

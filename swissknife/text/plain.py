@@ -50,7 +50,10 @@ def _as_markdown(rows: list[list[str]]) -> list[str]:
 def _with_aligned_tables(lines: list[str]) -> Iterator[str]:
     """Rows that end in figures make a table, along with a subheading or two between them."""
     rows = _rows(lines)
-    position = 0
+    position, headers = (
+        0,
+        {len(cells): cells for cells, _ in rows if cells[4:] and all(map(_is_year, cells[1:]))},
+    )
     while position < len(rows):
         end = position
         while len(rows[position][0]) > 1 and (more := _next_row(rows, end)):
@@ -58,7 +61,9 @@ def _with_aligned_tables(lines: list[str]) -> Iterator[str]:
         table = [[""] * all(map(_is_year, cells)) + cells for cells, _ in rows[position:end]]
         if sum(len(cells) > 1 for cells in table) > 1:
             above = [text for _, text in rows[max(position - len(table[0]), 0) : position]]
-            yield from _as_markdown(_aligned([*_header(above, table[0]), *table]))
+            torn_off = headers.get(len(table[0]))  # a text layer may put a wide table's rows far apart
+            header = [torn_off] if torn_off and torn_off != table[0] else _header(above, table[0])
+            yield from _as_markdown(_aligned([*header, *table]))
         else:
             end = position + 1
             yield rows[position][1]
@@ -73,7 +78,15 @@ def _rows(lines: list[str]) -> list[tuple[list[str], str]]:
         figures = _FIGURES_AT_END.search(bare) if len(bare) < _LONGEST_ROW else None
         label = bare[: figures.start()] if figures else bare
         cells = re.findall(_FIGURE, figures[0]) if figures else []
-        if rows and rows[-1][0][0] and line and not label.strip("$€£¥%") and len(cells) < 2:
+        ends_years = rows and cells and not _is_year(cells[0]) and sum(map(_is_year, rows[-1][0][-3:])) == 3
+        if (
+            rows
+            and rows[-1][0][0]
+            and line
+            and not ends_years
+            and not label.strip("$€£¥%")
+            and len(cells) < 2
+        ):
             rows[-1] = (rows[-1][0] + cells, f"{rows[-1][1]}\n{bare}".strip())
         elif rows and len(rows[-1][0]) == 1 and rows[-1][1] and bare[:1].islower() and not cells:
             rows[-1] = (

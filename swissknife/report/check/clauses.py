@@ -122,7 +122,7 @@ def _year(text: str, found: list[Fact], fact: Fact, span: tuple[int, int], alone
     """The year that the sentence plainly gives to this number."""
     start, end = span
     dated = (other for other in found if not text.endswith("due ", 0, other.start))  # "notes due 2030"
-    years = [(other.start, year) for other in dated if (year := _year_of(other))]
+    years = [(other.start, year) for other in dated if (year := year_of(other))]
     before = [year for at, year in years if start <= at < fact.start]
     after = [(at, year) for at, year in years if fact.end <= at < end]
     if len(after) == 1 and not BASELINE.search(text, fact.end, after[0][0]):
@@ -134,5 +134,5 @@ def _year(text: str, found: list[Fact], fact: Fact, span: tuple[int, int], alone
     return None
 
 
-def _year_of(fact: Fact) -> int | None:
+def year_of(fact: Fact) -> int | None:
     return fact.date.year if fact.date else int(fact.value) if fact.kind == "year" else None

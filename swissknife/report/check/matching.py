@@ -19,7 +19,8 @@ _POWERS = (-2, 0, 2, 3, 4, 5, 6, 7, 8, 9, 12)
 _OMISSION = re.compile(r"\.\s?\.\s?\.|…|\[[^\[\]]{0,80}\]")
 _LONGEST_OMISSION = 1000
 _NO_WORD_NEXT = re.compile(r" ?(?:\n|\||\Z)| \d")
-_MOST_PLACES = 200
+_THINGS = re.compile(r" (?!pounds)(?:[a-z]{3,}(?<![su])s|people)\b")  # which are no money
+_MOST_PLACES = 100
 
 
 def places(fact: Fact, reading: Reading, units: Units) -> list[Place]:
@@ -109,6 +110,8 @@ def is_day(place: Place) -> bool:
 
 def _same_unit(number: Number, other: Number, place: Place, units: Units, power: int) -> bool:
     if (number.unit or number.measure) and (other.unit or other.measure) and number.measure != other.measure:
+        return False
+    if number.unit and not number.is_share and not other.unit and _THINGS.match(place.text, other.end):
         return False
     ends_line = _NO_WORD_NEXT.match(place.text, other.end)
     if other.is_year and not number.bare and not place.cell:

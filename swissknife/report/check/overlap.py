@@ -14,10 +14,10 @@ from swissknife.text.table import Cell
 from swissknife.text.words import words
 
 # The weights count in words. A word on the page but outside its two best sentences earns half.
-_NAME_PENALTY = 2
+_NAME_PENALTY = 3
 _AMOUNT_CREDIT = 8
 _BENEFIT_OF_DOUBT = 3
-_ENOUGH = 0.65
+_ENOUGH = 0.64
 
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")

@@ -52,9 +52,14 @@ def wrong_row(clause: Clause, place: Place) -> Fault | None:
     if _NAMED_AFTER.match(clause.after) and len(own & reading.terms(clause.after)) * 2 >= len(own):
         return None  # "$5 million of depreciation" is named by what follows it
     said = reading.terms(clause.subject) - reading.terms(cell.column_header)
-    rows = [(other.cell.row_header, other.written.strip("$€£ ()")) for other in reading.places if other.cell]
-    rival = _better_label(reading, said, cell.row_header, cell.section, dict(rows)) or _other_key(said, place)
-    if not rival or (rival, place.written.strip("$€£ ()")) in rows:
+    labels = [label for label in reading.rows if reading.terms(label) & said]
+    rival = _better_label(reading, said, cell.row_header, cell.section, labels) or _other_key(said, place)
+    # A claim that names the column must not put some unknown name in the row's place.
+    is_unnamed = own - reading.terms(QUALIFIERS) and not own & said and said != reading.terms(clause.subject)
+    if is_unnamed and not rival and not year_in(cell.column_header):
+        names = re.findall(r"\b[A-Z]\w+", clause.subject)
+        rival = next((name for name in names if reading.terms(name) & said and not reading.knows(name)), "")
+    if not rival or (place.number and place.number.magnitude in reading.rows.get(rival, ())):
         return None
     return Fault(f'{clause.fact.text} is in the row "{cell.row_header}", not "{rival}".')
 

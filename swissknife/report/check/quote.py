@@ -33,8 +33,7 @@ def as_written(quote: str, text: str) -> str:
     pieces = re.findall(r"[^\W_]+", quote)
     if quote in text or not pieces:
         return quote if quote in text else ""
-    gap = r"(?:</?\w+ ?/?>|\]\([^)]*\)|~~[^~]*~~|[\W_])*+"
-    match = re.search(r"[($€£“\"]*" + gap.join(map(re.escape, pieces)) + r"[.)%”\"。]*", text)
+    match = re.search(r"[($€£“\"]*" + r"\W*".join(pieces) + r"[.)%”\"。]*", text)
     lines = (line.strip() for line in text.splitlines())
     return match[0] if match else max(lines, key=lambda line: sum(piece in line for piece in pieces))
 

@@ -78,7 +78,7 @@ class _Check:
     def verdict(self, quote: str) -> Verdict:
         if absent := [clause for clause in self.absent if not near_miss(clause.fact, self.readings)]:
             missing = tuple(dict.fromkeys(clause.fact.text for clause in absent))
-            reason = f"Not found in the source: {'; '.join(' '.join(text.split()) for text in missing)}."
+            reason = f"Not found in the source: {'; '.join(' '.join(text.split()) for text in missing).rstrip('.')}."
             return self._corrected(Verdict("missing", quote, reason, missing), absent)
         if not self.readings and not self.calculated:
             return Verdict("weak", "", "The cited page has no text to compare; cite another page.")
@@ -137,6 +137,8 @@ class _Check:
                 if at and clause not in self.calculated
                 else None
             )
+        yield from (sense.stray_year(claim, clause, self.readings) for clause in claim.clauses)
+        yield sense.torn_pair(claim, self.found)
         yield sense.negation(claim, self.readings)
         yield sense.reversed_wording(claim, self.readings)
         yield shortfall(claim, self.found, self.readings)

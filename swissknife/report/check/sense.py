@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from swissknife.report.check import vocabulary as known
-from swissknife.report.check.clauses import Assertion, Clause
+from swissknife.report.check.clauses import Assertion, Clause, year_of
 from swissknife.report.check.direction import MOVE, MOVE_NAMES, moves
 from swissknife.report.check.overlap import own_words
 from swissknife.report.check.spans import Place, Reading, Span, meaningful
 from swissknife.report.check.verdict import Fault
 from swissknife.text.cutting import shorten
+from swissknife.text.dates import years_in
 from swissknife.text.language import language
 from swissknife.text.numbers import Number
 from swissknife.text.words import stems, words
@@ -93,6 +95,38 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
             ):
                 elsewhere = f"{clause.fact.text} is only elsewhere in the source"
                 return Fault(f"{elsewhere}; the matching sentence has {rival.written}.")
+    return None
+
+
+def stray_year(claim: Assertion, clause: Clause, readings: list[Reading]) -> Fault | None:
+    """Whether a year is only far from the sentences that the claim follows, on a page with many years."""
+    year, near = year_of(clause.fact), set[int]()
+    if not year or claim.amounts or not 1900 <= year < 2100:
+        return None
+    ranked = relevance(claim.words, readings)
+    enough = max(ranked.values(), default=0) / 3
+    for reading in readings:
+        dated = [
+            (span, years) for span in [reading.identity, *reading.spans] if (years := years_in(span.folded))
+        ]
+        near.update(*(years for _, years in dated[:2]))  # the source's own date
+        near.update(*(years for span, years in dated if ranked[span] >= enough or "|" in span.text))
+        latest, own = set[int](), dict(dated)
+        for span in reading.spans:
+            latest = own.get(span, latest)
+            near.update(latest if ranked[span] >= 3 * enough else ())
+    if not near or year in near:
+        return None
+    return Fault(f"{year} is only elsewhere in the source, away from what the claim describes.")
+
+
+def torn_pair(claim: Assertion, found: dict[Clause, list[Place]]) -> Fault | None:
+    """The two parts of "10-7" or "24/7" must stand in one sentence."""
+    for left, right in pairwise(claim.clauses):
+        is_pair = left.sentence[left.fact.end : right.fact.start] in ("-", "/")
+        apart = [a.span is not b.span or a is b for a in found[left] for b in found[right]] if is_pair else []
+        if apart and all(apart) and left.fact.kind != "year":
+            return Fault(f"The source does not have {left.fact.text} and {right.fact.text} together.")
     return None
 
 

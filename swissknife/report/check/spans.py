@@ -87,7 +87,7 @@ class Place:
         at = self.number.end if self.number else -1
         return next((each for each in self.span.clauses if each.fact.start < at <= each.fact.end), None)
 
-    @property
+    @cached_property
     def year(self) -> int | None:
         if self.cell:
             is_year_row = not self.span.reading.terms(self.cell.row_header) - {"year"}
@@ -105,6 +105,7 @@ class Reading:
         self.text = fold("\n".join(span.text for span in self.spans))
         self.language = language(self.text)
         self.identity = Span(self, identity)
+        self._terms: dict[str, frozenset[str]] = {}
         marks = decimal_marks(self.text, self.language)
         # With no sign of the language, "1,577" beside "(in millions)" must not pass for 1.6 million.
         self._marks = "." if marks == ".," and not re.search(r"\d\.\d{3}", self.text) else marks
@@ -112,6 +113,15 @@ class Reading:
     @cached_property
     def places(self) -> list[Place]:
         return [place for span in self.spans for place in span.places]
+
+    @cached_property
+    def rows(self) -> dict[str, set[float]]:
+        """The values under each row label."""
+        rows = defaultdict(set)
+        for place in self.places:
+            if place.cell and place.number:
+                rows[place.cell.row_header].add(place.number.magnitude)
+        return dict(rows)
 
     @cached_property
     def is_accounts(self) -> bool:
@@ -139,7 +149,10 @@ class Reading:
 
     def terms(self, text: str) -> frozenset[str]:
         """Stems for comparing a claim with a label."""
-        return _terms(text, self.language)
+        if text not in self._terms:
+            said = meaningful(finance.in_row_words(text), self.language)
+            self._terms[text] = frozenset(stems(said, self.language))
+        return self._terms[text]
 
     def spans_with(self, word: str) -> set[Span]:
         """By its stem, or else by its letters, which finds split words and parts of compounds."""
@@ -148,6 +161,10 @@ class Reading:
         if not found and len(sought) > 4:
             return {span for span in self.spans if sought in span.skeleton}
         return found
+
+    def knows(self, word: str) -> bool:
+        """Whether the page or its source's name has the word."""
+        return bool(self.relevance(word) or self.terms(word) & self.terms(self.identity.text))
 
     def relevance(self, text: str) -> Counter[Span]:
         """How many of the text's words each span has, in the order of the page."""
@@ -210,11 +227,6 @@ def meaningful(text: str, language: str = "") -> list[str]:
         and not word[0].isdigit()
         and (word[1:] or word > "\u0e00")
     ]
-
-
-@lru_cache(4096)
-def _terms(text: str, language: str) -> frozenset[str]:
-    return frozenset(stems(meaningful(finance.in_row_words(text), language), language))
 
 
 @lru_cache(32)  # a report cites the same few pages again and again

@@ -16,6 +16,14 @@ PAGE = Page((Block("table", table=PLANTS),))
 
 # The source, a claim that it supports, and one that it does not.
 PAIRS = [
+    ("He took a 10-7 lead. Frame 4 was long.", "He took a 10-7 lead.", "He took a 10-4 lead."),
+    (
+        "Born in 1980. School ended in 1998. She won the cup in November. Rain fell in 2004.",
+        "She won the cup in November 1998.",
+        "She won the cup in November 2004.",
+    ),
+    ("The trail has 250 benches.", "There are 250 benches on the trail.", "The trail cost $250."),
+    (PAGE.markdown(), "Derby's output was 4,060.", "Bristol's output was 4,060."),
     ("Employers must give notice.", "An employer must give notice.", "Employees must give notice."),
     ("The board approved the merger.", "The board approves the merger.", "The board rejected the merger."),
     (
