@@ -101,7 +101,7 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
 def stray_year(claim: Assertion, clause: Clause, readings: list[Reading]) -> Fault | None:
     """Whether a year is only far from the sentences that the claim follows, on a page with many years."""
     year, near = year_of(clause.fact), set[int]()
-    if not year or claim.amounts or not 1900 <= year < 2100:
+    if not year or claim.amounts or not any(year in years_in(reading.text) for reading in readings):
         return None
     ranked = relevance(claim.words, readings)
     enough = max(ranked.values(), default=0) / 3
@@ -115,7 +115,7 @@ def stray_year(claim: Assertion, clause: Clause, readings: list[Reading]) -> Fau
         for span in reading.spans:
             latest = own.get(span, latest)
             near.update(latest if ranked[span] >= 3 * enough else ())
-    if not near or year in near:
+    if year in near:
         return None
     return Fault(f"{year} is only elsewhere in the source, away from what the claim describes.")
 
