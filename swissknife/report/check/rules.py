@@ -78,7 +78,8 @@ class _Check:
     def verdict(self, quote: str) -> Verdict:
         if absent := [clause for clause in self.absent if not near_miss(clause.fact, self.readings)]:
             missing = tuple(dict.fromkeys(clause.fact.text for clause in absent))
-            reason = f"Not found in the source: {'; '.join(' '.join(text.split()) for text in missing).rstrip('.')}."
+            listed = " ".join("; ".join(missing).split()).rstrip(".")
+            reason = f"Not found in the source: {listed}."
             return self._corrected(Verdict("missing", quote, reason, missing), absent)
         if not self.readings and not self.calculated:
             return Verdict("weak", "", "The cited page has no text to compare; cite another page.")

@@ -101,7 +101,8 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
 def stray_year(claim: Assertion, clause: Clause, readings: list[Reading]) -> Fault | None:
     """Whether a year is only far from the sentences that the claim follows, on a page with many years."""
     year, near = year_of(clause.fact), set[int]()
-    if not year or claim.amounts or not any(year in years_in(reading.text) for reading in readings):
+    is_short = len(clause.fact.text) < 4  # the end of "1992-93"
+    if is_short or claim.amounts or not any(year in years_in(reading.text) for reading in readings):
         return None
     ranked = relevance(claim.words, readings)
     enough = max(ranked.values(), default=0) / 3
