@@ -56,19 +56,19 @@ def read_layer(page: pymupdf.Page) -> TextLayer:
         remove_lines(page, watermarks)
     _drop_overprints(lines)
     _mark_struck(paint)
-    vertical = is_vertical(lines)
+    vertical, rotation = is_vertical(lines), page.rotation
     words: list[Line] = []
     for line in lines:
         stacked = vertical and len(furniture.text_of(line).strip()) <= 3
         turn = _DOWNWARDS if stacked else turn_of(line)
         for word in [_slanted(line)] if furniture.is_slanted(line) else _words(line, turn, sheet):
-            words.append(word._replace(place=upright(word.place, page.rotation, sheet), order=len(words)))
+            words.append(word._replace(place=upright(word.place, rotation, sheet), order=len(words)))
     numbers = furniture.line_numbers(words)
     notices = [
         f"Watermark: {text}" for text in dict.fromkeys(clean(furniture.text_of(w)) for w in watermarks)
     ]
     notices += ["Line numbers are left out."] * bool(numbers)
-    turns = Counter({page.rotation: 0})
+    turns = Counter({rotation: 0})
     for word in words:
         turns[word.turn] += len(word.text) * (word.turn != _ASLANT)
     return TextLayer(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import unicodedata
-from collections import defaultdict
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -26,7 +25,6 @@ class Glyph(NamedTuple):
     letter: str
     origin: tuple[float, float]
     box: Box
-    word: int
     span: Raw
 
     @property
@@ -98,16 +96,12 @@ def read_glyphs(page: pymupdf.Page) -> list[Glyph]:
     """Each glyph once, in the order of painting."""
     glyphs: list[Glyph] = []
     filled: dict[tuple[float, float], Raw] = {}
-    word = 0
     for span in page.get_texttrace():
         for code, number, origin, box in span["chars"]:
             if span["type"] == _STROKED and origin in filled:
                 filled[origin]["outlined"] = True
             elif number >= 0:  # not the later letters of a ligature
-                glyph = Glyph(chr(code), origin, Box(*box), word, span)
-                if glyphs and (glyph.letter.isspace() or glyph.box.gap(glyphs[-1].box) > span["size"] / 6):
-                    word += 1
-                glyphs.append(glyph._replace(word=word))
+                glyphs.append(Glyph(chr(code), origin, Box(*box), span))
                 filled[origin] = span
     return glyphs
 
@@ -125,7 +119,7 @@ def find_hidden(
     log, picture = page.get_bboxlog(), _Picture(page)
     cores = [core(glyph.box, glyph.span["size"]) for glyph in glyphs]
     tested = {position for position, _ in overlaps(cores, areas) if not glyphs[position].letter.isspace()}
-    covers = _covers(page, log)
+    covers, sheet = _covers(page, log), abs(page.rect)
     covered: set[int] = set()
     behind_scan: set[int] = set()
     for position, cover in overlaps(cores, [box for _, box in covers]):
@@ -135,7 +129,7 @@ def find_hidden(
             and order > glyphs[position].span["seqno"]
             and box.contains(glyphs[position].box.centre)
         ):
-            is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * abs(page.rect)
+            is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * sheet
             (behind_scan if is_scan else covered).add(position)
     unseen = behind_scan | {position for position in tested if glyphs[position].is_unpainted}
     hidden = unseen - _ocr_layer(glyphs, unseen, log, picture)
@@ -172,16 +166,21 @@ def _leaves_no_mark(glyph: Glyph, picture: _Picture) -> bool:
 
 def _ocr_layer(glyphs: list[Glyph], unseen: set[int], log: list[Any], picture: _Picture) -> set[int]:
     """The unseen words that stand for print in a scan, or for text drawn as outlines."""
-    words = defaultdict(list)
-    for position in unseen:
-        words[glyphs[position].word].append(position)
-    boxes = [extent(glyphs[position] for position in word) for word in words.values()]
+    if not unseen:
+        return set()
+    words: list[list[int]] = []
+    for position in sorted(unseen):
+        glyph = glyphs[position]
+        if position - 1 not in unseen or glyph.box.gap(glyphs[position - 1].box) > glyph.span["size"] / 6:
+            words.append([])
+        words[-1].append(position)
+    boxes = [extent(glyphs[position] for position in word) for word in words]
     seen = [core(g.box, g.span["size"]) for n, g in enumerate(glyphs) if n not in unseen and g.letter.strip()]
     grounds = [box for kind, box in log if kind.startswith("fill-im") or (kind == "fill-path" and not seen)]
     placed = {word for word, _ in overlaps(boxes, grounds)} - {word for word, _ in overlaps(boxes, seen)}
     return {
         position
-        for number, word in enumerate(words.values())
+        for number, word in enumerate(words)
         if number in placed and _is_print(picture.within(boxes[number]).mean(axis=1))
         for position in word
     }

@@ -14,7 +14,7 @@ from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
 from swissknife.documents.pdf.captions import continued, table_at_edge, with_captions
 from swissknife.documents.pdf.glyphs import read_layer
-from swissknife.documents.pdf.lines import Line, reads_backwards, rows_of
+from swissknife.documents.pdf.lines import Line, reads_backwards, rows_of, with_soft_hyphens
 from swissknife.documents.pdf.paint import drawn_rules, turned
 from swissknife.documents.pdf.reading_order import lay_out, paragraphs, side_by_side
 from swissknife.documents.pdf.regions import Region, find_regions, in_reading_order
@@ -80,7 +80,7 @@ def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] =
     for phrase in layer.phrases:
         if not any(box.grown(2).contains(phrase.place.centre) for box in without):
             by_turn[phrase.turn].append(phrase)
-    lines = by_turn.pop(layer.turn, [])
+    lines = with_soft_hyphens(by_turn.pop(layer.turn, []))
     usual = median(line.size for line in lines for _ in range(1 + len(line.text) // 10)) if lines else 0
     if side_by_side(lines):
         with turned(page, layer.turn):
@@ -114,5 +114,7 @@ def _by_region(
 
 def _figure(labels: list[Line]) -> list[Block]:
     """A figure's labels, a line for each row of them, kept apart from the prose around it."""
-    text = "\n".join(" · ".join(filter(None, (label.text for label in row))) for row in rows_of(labels))
+    text = "\n".join(
+        " · ".join(filter(None, (label.text for label in row))) for row in rows_of(labels)
+    ).replace("\xad", "-")
     return [Block("paragraph", text, box=union(label.place for label in labels)), *tables.struck_out(labels)]

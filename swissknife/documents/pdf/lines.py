@@ -16,6 +16,7 @@ NUMERIC = re.compile(r"[^\w]*\d[\d\W⁰¹²³⁴-⁹ᵃ-ᵈ]*")
 
 _TOUCHING, _THOUSANDS_SPACE, _SPACE = 0.12, 0.36, 0.62  # of the type's size: a wider gap parts cells
 _SPACED_THOUSANDS = re.compile(r"\W*\d{1,3} \d{3}([.,]\d+)?\W*")
+_BROKEN = re.compile(r"(?<![\w-])([^\W\d_]{2,})[-‐]$")
 _WORDY = re.compile(r"[^\W\d]{3}|.{13}")
 
 
@@ -145,13 +146,26 @@ def rows_of(lines: Sequence[Line]) -> list[list[Line]]:
     return [sorted(row) for row in rows]
 
 
+def with_soft_hyphens(lines: list[Line]) -> list[Line]:
+    """Marks the hyphens that only break a word at the margin, as far as the page's other words tell."""
+    broken = {line: match[1] for line in lines if (match := _BROKEN.search(line.text[-30:]))}
+    text = " ".join(_BROKEN.sub("", line.text) if line in broken else line.text for line in lines).lower()
+    soft = {
+        line
+        for line, start in broken.items()
+        if not (len(start) > 3 and re.search(rf"\b{start.lower()}\b", text))
+        and (len(broken) > 2 or f" {start.lower()}" in text)
+    }
+    return [line._replace(text=line.text[:-1] + "\xad") if line in soft else line for line in lines]
+
+
 def unwrapped(texts: Sequence[str]) -> str:
     """Lines as running text. A word that was broken at the margin is whole again."""
     whole = ""
     for text in filter(None, texts):
-        if whole.endswith("\xad"):
+        if whole.endswith("\xad") and text[0].islower():
             whole = whole[:-1]
-        elif whole and not re.search(r"\w[-‐]$", whole[-2:]):
+        elif whole and not re.fullmatch(r"\w[-‐\xad]", whole[-2:]):
             whole += "" if UNSPACED.match(whole[-1]) and UNSPACED.match(text) else " "
         whole += text
-    return whole.replace("\xad", "-")
+    return re.sub(r"\xad(?=[a-zß-ÿ])", "", whole).replace("\xad", "-")

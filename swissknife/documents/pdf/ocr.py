@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import engine, layout, scans
+from swissknife.documents.pdf.lines import with_soft_hyphens
 from swissknife.documents.pdf.paint import Paint
 from swissknife.documents.pdf.reading_order import lay_out
 from swissknife.documents.pdf.removal import remove_hidden_text
@@ -33,7 +34,7 @@ def recognise(document: pymupdf.Document, index: int) -> RoughPage:
         )
         picture[y0:y1, x0:x1] = 255
     lines, unread = engine.read_lines(picture, zoom) if picture.min() < picture.max() else ([], False)
-    whole = layout.with_scan(document, index, lay_out(lines, []), trusted)
+    whole = layout.with_scan(document, index, lay_out(with_soft_hyphens(lines), []), trusted)
     scanned = lay_out(lines, [], join="\n".join)
     return RoughPage("\n".join(map(_plain, scanned)), unread=unread, faithful=whole)
 

@@ -78,7 +78,9 @@ def drawn_rules(page: pymupdf.Page) -> list[Box]:
 def core(box: Sequence[float], size: float) -> tuple[float, float, float, float]:
     """The middle of some print, which underlines and the borders of its cell do not reach."""
     x0, y0, x1, y1 = box
-    across, down = min(0.35 * size, (x1 - x0) / 2), min(0.35 * size, (y1 - y0) / 2)
+    inset = 0.35 * size
+    across = inset if x1 - x0 > 2 * inset else (x1 - x0) / 2
+    down = inset if y1 - y0 > 2 * inset else (y1 - y0) / 2
     return x0 + across, y0 + down, x1 - across, y1 - down
 
 

@@ -59,9 +59,10 @@ def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:
 
     glyphs = read_glyphs(page)
     hidden = find_hidden(page, glyphs, areas, partial(_without, page, glyphs))
-    outside = {n for n, glyph in enumerate(glyphs) if not glyph.box.meets(Box(*page.rect))}
     if not hidden and areas != [_EVERYWHERE]:
         return []
+    sheet = Box(*page.rect)
+    outside = {n for n, glyph in enumerate(glyphs) if not glyph.box.meets(sheet)}
     removed = _drop(page, glyphs, hidden.keys() | outside)
     typed = [glyphs[position].box.centre for position in hidden.keys() - removed]  # not the page's own
     for field in list(page.widgets()):

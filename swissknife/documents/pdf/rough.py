@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from swissknife.documents.characters import clean
@@ -17,7 +18,7 @@ from swissknife.documents.pdf.unmapped import IN_A_WORD
 if TYPE_CHECKING:
     import pymupdf
 
-_LEADING_NUMBER = re.compile(r"\n *(\d{1,5})(?=\s)")
+_LINE_NUMBERS = re.compile(r"\n *(\d{1,5}) *(?=\n)"), re.compile(r"\n *(\d{1,5}) +(?=[^\W\d].{20})")
 
 
 def rough_page(page: pymupdf.Page) -> RoughPage:
@@ -53,16 +54,22 @@ def _line_text(line: Raw) -> str:
     return "".join(texts)
 
 
+def _counts_up(texts: list[str]) -> bool:
+    """Whether a good part of these numbers follow one another in even steps, and are not years."""
+    numbers = [number for number in map(int, texts) if not 1980 < number < 2050]
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    return max(map(steps.count, (1, 5, 10))) >= max(2, len(steps) / 3)
+
+
 def _needs_care(paint: Paint, text: str) -> bool:
     if not text.isascii() and (
         RIGHT_TO_LEFT.search(text) or (UNSPACED.search(text) and is_vertical(paint.lines))
     ):
         return True
-    counts = {int(number) for number in _LEADING_NUMBER.findall(f"\n{text}\n")}.difference(range(1980, 2050))
     printed = Overprints()
     return bool(
         IN_A_WORD.search(text)
-        or any(n + step in counts and n + 2 * step in counts for n in counts for step in (1, 5, 10))
+        or any(_counts_up(pattern.findall(f"\n{text}\n")) for pattern in _LINE_NUMBERS)
         or any(may_strike(span, shape) for span, shape in paint.crossings)
         or furniture.watermarks(paint.lines)
         or any(printed.is_repeat(span["text"][0], span["origin"], span["size"]) for span in paint.spans)
