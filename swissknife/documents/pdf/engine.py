@@ -87,6 +87,8 @@ def read_lines(picture: Any, zoom: float) -> tuple[list[Line], bool]:
             lost += level.width
         elif score >= _SURE and text.strip():
             lines += _cells(text.strip(), level, Box.around((corner.real, corner.imag) for corner in box))
+    if any("$" in line.text for line in lines):  # standing alone, the sign is often read as a letter
+        lines = [line._replace(text="$") if line.text == "S" else line for line in lines]
     if lost > 0.2 * whole:  # its figures are not to be trusted either, and have lost their labels
         return [line for line in lines if re.search("[a-z]{3,} [a-z]{3}", line.text)], True
     if all(len(line.text) == 1 for line in lines):  # shapes in a picture that resemble a letter

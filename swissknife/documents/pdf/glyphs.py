@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise, product
@@ -11,13 +12,14 @@ from swissknife.documents.boxes import Box, union
 from swissknife.documents.characters import clean
 from swissknife.documents.pdf import furniture
 from swissknife.documents.pdf.lines import RIGHT_TO_LEFT, UNSPACED, Line, phrases
-from swissknife.documents.pdf.paint import Paint, Raw, overlaps, turn_of, turned, upright
+from swissknife.documents.pdf.paint import Paint, Raw, drawn_rules, overlaps, turn_of, unturned, upright
 from swissknife.documents.pdf.removal import remove_lines
 from swissknife.documents.pdf.unmapped import name_unmapped
 
 if TYPE_CHECKING:
     import pymupdf
 
+_ONE_WAY = re.compile(r"[$€£]?\w+(?:[.,:/٫٬]\w+)*%?|.")
 _BOLD = 16
 _DOWNWARDS, _ASLANT = 270, -1  # turns
 
@@ -25,6 +27,7 @@ _DOWNWARDS, _ASLANT = 270, -1  # turns
 class TextLayer(NamedTuple):
     phrases: list[Line]
     turn: int  # at which most of them read across
+    rules: list[Box]  # on the page at that turn
     notices: list[str]  # of what is on the page but no part of its text
 
 
@@ -47,9 +50,10 @@ class Overprints:
 
 def read_layer(page: pymupdf.Page) -> TextLayer:
     """Hidden text must have been removed from the page. Watermarks are, here."""
-    with turned(page):
+    with unturned(page):
         paint, sheet = Paint(page, letters=True), Box(*page.rect)
         name_unmapped(page, paint)
+        rules = drawn_rules(page) if paint.shapes else []
     watermarks = furniture.watermarks(paint.lines)
     lines = [line for line in paint.lines if not any(line is mark for mark in watermarks)]
     if watermarks:  # or the layout model would take them for part of a table
@@ -57,12 +61,14 @@ def read_layer(page: pymupdf.Page) -> TextLayer:
     _drop_overprints(lines)
     _mark_struck(paint)
     vertical, rotation = is_vertical(lines), page.rotation
+    mixed = any(RIGHT_TO_LEFT.search(span["text"]) for span in paint.spans)
     words: list[Line] = []
     for line in lines:
         stacked = vertical and len(furniture.text_of(line).strip()) <= 3
         turn = _DOWNWARDS if stacked else turn_of(line)
-        for word in [_slanted(line)] if furniture.is_slanted(line) else _words(line, turn, sheet):
+        for word in [_slanted(line)] if furniture.is_slanted(line) else _words(line, turn, sheet, mixed):
             words.append(word._replace(place=upright(word.place, rotation, sheet), order=len(words)))
+    words = _with_walls(words, rules, sheet) + _blackouts(words, paint.shapes)
     numbers = furniture.line_numbers(words)
     notices = [
         f"Watermark: {text}" for text in dict.fromkeys(clean(furniture.text_of(w)) for w in watermarks)
@@ -71,9 +77,9 @@ def read_layer(page: pymupdf.Page) -> TextLayer:
     turns = Counter({rotation: 0})
     for word in words:
         turns[word.turn] += len(word.text) * (word.turn != _ASLANT)
-    return TextLayer(
-        phrases([word for word in words if word not in numbers]), turns.most_common(1)[0][0], notices
-    )
+    turn = turns.most_common(1)[0][0]
+    found = phrases([word for word in words if word not in numbers])
+    return TextLayer(found, turn, [upright(rule, turn, sheet) for rule in rules], notices)
 
 
 def is_vertical(lines: list[Raw]) -> bool:
@@ -140,25 +146,75 @@ def _slanted(line: Raw) -> Line:
     )
 
 
-def _words(line: Raw, turn: int, sheet: Box) -> Iterator[Line]:
+def _blackouts(words: list[Line], shapes: list[Raw]) -> list[Line]:
+    """A word for each empty black box within a line, which keeps the line whole and shows the gap."""
+    boxes = [Box(*s["bbox"]) for s in shapes if s["color"] == 0 and s["isrect"] and not s["stroked"]]
+    boxes = [box for box in boxes if 6 < box.height < min(30, box.width)]
+    beside: dict[Box, list[Line]] = {}
+    for box, word in overlaps([(b.x0 - 6, b.y, b.x1 + 6, b.y) for b in boxes], [word.box for word in words]):
+        beside.setdefault(boxes[box], []).append(words[word])
+    return [
+        near[0]._replace(box=near[0].box._replace(x0=box.x0, x1=box.x1), text="███", struck="", spaced=True)
+        for box, near in beside.items()
+        if not any(word.turn or box.contains(word.box.centre) for word in near)
+    ]
+
+
+def _with_walls(words: list[Line], rules: list[Box], sheet: Box) -> list[Line]:
+    """In a tight table, only the rule between two cells tells them from two words."""
+    walled = set()
+    for turn in {word.turn for word in words} - {_ASLANT}:
+        walls = [box for rule in rules if (box := upright(rule, turn, sheet)).height > box.width]
+        before = [(w.box.x0 - 0.6 * w.size, w.box.y, w.box.x0 - 0.01, w.box.y) for w in words]
+        walled |= {
+            n
+            for n, wall in overlaps(before, walls)
+            if words[n].turn == turn and walls[wall].height > words[n].size
+        }
+    return [word._replace(walled=True) if n in walled else word for n, word in enumerate(words)]
+
+
+def _words(line: Raw, turn: int, sheet: Box, mixed: bool) -> Iterator[Line]:
     """A word ends at a space, and where its type, its script's direction or its being struck out changes."""
     spaced = False
     for span in line["spans"]:
-        for (blank, struck, _), group in groupby(span["chars"], _manner):
-            letters = list(group)
-            if text := clean("".join(letter["c"] for letter in letters)):
-                place = union(Box(*letter["bbox"]) for letter in letters if letter["c"])
-                box, size = upright(place, turn, sheet), span["size"]
-                baseline = upright(Box(*letters[0]["origin"] * 2), turn, sheet).y0
-                if line["wmode"] or turn != turn_of(line):  # characters that stand upright in a column
-                    box = box if line["wmode"] else box._replace(x0=box.x - size / 2, x1=box.x + size / 2)
-                elif box.width < 2 * size * len(letters):  # else a bitmap font, whose size means nothing
-                    box = box._replace(y0=baseline - 0.8 * size, y1=baseline + 0.2 * size)
-                box = box._replace(y1=max(box.y1, box.y0 + 0.5))
-                shown, crossed = ("", text) if struck else (text, "")
-                yield Line(box, shown, place, bool(span["flags"] & _BOLD), crossed, turn, spaced=spaced)
-            spaced = blank
+        for (blank, struck, backwards), group in groupby(span["chars"], _manner):
+            run = list(group)
+            run = _ligatures_as_read(run) if backwards else run
+            for letters in _figures_apart(run, line) if mixed and not backwards else [run]:
+                if text := clean("".join(letter["c"] for letter in letters)):
+                    place = union(letter["bbox"] for letter in letters)
+                    box = _type_box(upright(place, turn, sheet), letters, line, span["size"], turn, sheet)
+                    shown, crossed = ("", text) if struck else (text, "")
+                    yield Line(box, shown, place, bool(span["flags"] & _BOLD), crossed, turn, spaced=spaced)
+                spaced = blank
+
+
+def _type_box(box: Box, letters: list[Raw], line: Raw, size: float, turn: int, sheet: Box) -> Box:
+    """A word's box at the height of its type, since fonts differ wildly in the room that they claim."""
+    if turn != turn_of(line):  # characters that stand upright in a column
+        box = box._replace(x0=box.x - size / 2, x1=box.x + size / 2)
+    elif not line["wmode"] and box.width < 2 * size * len(letters):  # a bitmap font's size means nothing
+        baseline = upright(Box(*letters[0]["origin"] * 2), turn, sheet).y0
+        box = Box(box.x0, baseline - 0.8 * size, box.x1, baseline + 0.2 * size)
+    return box if box.height > 0.5 else box._replace(y1=box.y0 + 0.5)
 
 
 def _manner(letter: Raw) -> tuple[bool, bool, bool]:
     return letter["c"].isspace(), "struck" in letter, bool(RIGHT_TO_LEFT.match(letter["c"]))
+
+
+def _ligatures_as_read(letters: list[Raw]) -> list[Raw]:
+    """In turning a word round, MuPDF also turns the two letters of one glyph, such as لا."""
+    for n in reversed(range(len(letters) - 1)):
+        x0, _, x1, _ = letters[n]["bbox"]
+        if x0 == x1 and letters[n]["c"].isalpha() and abs(letters[n + 1]["bbox"][2] - x1) < 0.1:
+            letters[n : n + 2] = letters[n + 1], letters[n]
+    return letters
+
+
+def _figures_apart(letters: list[Raw], line: Raw) -> list[list[Raw]]:
+    """Among right-to-left words, a figure still runs from the left but the punctuation beside it does not."""
+    letters = sorted(letters, key=lambda letter: (complex(*letter["origin"]) / complex(*line["dir"])).real)
+    text = "".join(letter["c"][0] for letter in letters)
+    return [letters[match.start() : match.end()] for match in _ONE_WAY.finditer(text)]

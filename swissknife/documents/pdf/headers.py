@@ -138,12 +138,12 @@ def _spans(
         taken = {column for other in row for column in spans[other]} - {home[line]}
         left = max((column for column in taken if column < home[line]), default=0) + 1
         room = range(left, min((column for column in taken if column > home[line]), default=len(columns)))
-        if fits and (not _wraps(line, columns, below) or _YEAR.search(line.text)):
+        ruled = _ruled(line, row, columns, room, rules)
+        stands_alone = bool(_YEAR.search(line.text)) or not _wraps(line, columns, below)
+        if fits and stands_alone and len(ruled) < 2:
             spans[line] = groups[number]
-        elif ruled := _ruled(line, row, columns, room, rules):
-            spans[line] = ruled
-        elif not _wraps(line, columns, below) or _YEAR.search(line.text):
-            spans[line] = _centred(line, columns, room, below) or spans[line]
+        elif ruled or stands_alone:
+            spans[line] = ruled or _centred(line, columns, room, below) or spans[line]
     return [spans[line] for line in row]
 
 

@@ -34,18 +34,21 @@ class Glyph(NamedTuple):
 
 
 class _Picture:
-    def __init__(self, page: pymupdf.Page) -> None:
+    def __init__(self, page: pymupdf.Page, area: Box) -> None:
         import numpy as np
         import pymupdf
 
         self.zoom = min(2, _MOST_PIXELS / max(page.rect.width, page.rect.height))
-        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self.zoom, self.zoom))
+        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self.zoom, self.zoom), clip=area)
+        self.corner = (pixels.x, pixels.y) * 2
         self.pixels = np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)
 
     def within(self, box: Box) -> Any:
         """A row for each pixel, and at least one."""
         height, width, _ = self.pixels.shape
-        x0, y0, x1, y1 = (max(0, round(edge * self.zoom)) for edge in box)
+        x0, y0, x1, y1 = (
+            max(0, round(e * self.zoom) - start) for e, start in zip(box, self.corner, strict=True)
+        )
         x0, y0 = min(x0, width - 1), min(y0, height - 1)
         return self.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].reshape(-1, 3).astype("int16")
 
@@ -55,13 +58,14 @@ def suspects(page: pymupdf.Page, paint: Paint) -> list[Box]:
     grounds, found, covered = {}, [], False
     for span, shape in paint.crossings:
         box = Box(*shape["bbox"])
-        if min(box.width, box.height) >= _THICK:
-            if shape["number"] > span["number"]:
-                covered = True
-            elif not shape["stroked"] and (
-                _alike(shape["color"], span["color"]) or box.holds(Box(*core(span["bbox"], span["size"])))
-            ):
-                grounds[id(span)] = shape["color"]
+        if min(box.width, box.height) < _THICK:
+            continue
+        if not shape["stroked"] and span["color"] != _WHITE and _alike(shape["color"], span["color"]):
+            found.append(box.cut_to(Box(*span["bbox"])))
+        if shape["number"] > span["number"]:
+            covered = True
+        elif not shape["stroked"] and box.holds(Box(*core(span["bbox"], span["size"]))):
+            grounds[id(span)] = shape["color"]
     for span in paint.spans:
         if span["alpha"] < 8 or span["size"] < 1 or _alike(span["color"], grounds.get(id(span), _WHITE)):
             found.append(Box(*span["bbox"]))
@@ -116,10 +120,14 @@ def find_hidden(
 
     `without(positions)` is a context in which the page lacks those glyphs. It yields those that it removed.
     """
-    log, picture = page.get_bboxlog(), _Picture(page)
     cores = [core(glyph.box, glyph.span["size"]) for glyph in glyphs]
     tested = {position for position, _ in overlaps(cores, areas) if not glyphs[position].letter.isspace()}
-    covers, sheet = _covers(page, log), abs(page.rect)
+    log, sheet = page.get_bboxlog(), Box(*page.rect)
+    tested = {position for position in tested if sheet.meets(glyphs[position].box)}
+    if not tested:
+        return {}
+    area = extent(glyphs[position] for position in tested).grown(2)
+    picture, covers = _Picture(page, area), _covers(page, log)
     covered: set[int] = set()
     behind_scan: set[int] = set()
     for position, cover in overlaps(cores, [box for _, box in covers]):
@@ -129,7 +137,7 @@ def find_hidden(
             and order > glyphs[position].span["seqno"]
             and box.contains(glyphs[position].box.centre)
         ):
-            is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * sheet
+            is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * sheet.area
             (behind_scan if is_scan else covered).add(position)
     unseen = behind_scan | {position for position in tested if glyphs[position].is_unpainted}
     hidden = unseen - _ocr_layer(glyphs, unseen, log, picture)
@@ -138,7 +146,7 @@ def find_hidden(
     # A highlight, a transparent shape and a picture with holes all lie over text that still shows.
     if doubtful := covered - hidden - unseen:
         with without(doubtful) as removed:
-            bare = _Picture(page)
+            bare = _Picture(page, area)
         for position in removed:
             box = glyphs[position].box
             box = box.grown(-0.2 * min(box.width, box.height))

@@ -15,7 +15,6 @@ from swissknife.documents.pdf import forms, tables
 from swissknife.documents.pdf.captions import continued, table_at_edge, with_captions
 from swissknife.documents.pdf.glyphs import read_layer
 from swissknife.documents.pdf.lines import Line, reads_backwards, rows_of, with_soft_hyphens
-from swissknife.documents.pdf.paint import drawn_rules, turned
 from swissknife.documents.pdf.reading_order import lay_out, paragraphs, side_by_side
 from swissknife.documents.pdf.regions import Region, find_regions, in_reading_order
 from swissknife.documents.pdf.removal import remove_hidden_text
@@ -83,23 +82,20 @@ def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] =
     lines = with_soft_hyphens(by_turn.pop(layer.turn, []))
     usual = median(line.size for line in lines for _ in range(1 + len(line.text) // 10)) if lines else 0
     if side_by_side(lines):
-        with turned(page, layer.turn):
-            rules, sheet = drawn_rules(page), Box(*page.rect)
+        rules = layer.rules
         regions = find_regions(page, layer.turn) if use_model else []
-        blocks = _by_region(lines, regions, sheet, rules, usual) if regions else lay_out(lines, rules, usual)
+        blocks = _by_region(lines, regions, rules, usual) if regions else lay_out(lines, rules, usual)
     else:
         blocks = paragraphs(rows_of(lines), usual)
     blocks += [block for sideways in by_turn.values() for block in paragraphs(rows_of(sideways), 0)]
     return blocks + [Block("notice", notice) for notice in layer.notices]
 
 
-def _by_region(
-    lines: list[Line], regions: list[Region], sheet: Box, rules: list[Box], usual: float
-) -> list[Block]:
+def _by_region(lines: list[Line], regions: list[Region], rules: list[Box], usual: float) -> list[Block]:
     held = share_out(lines, regions)
     backwards = reads_backwards("".join(line.text for line in lines))
     blocks: list[Block] = []
-    for region in in_reading_order(list(held), sheet, backwards):
+    for region in in_reading_order(list(held), backwards):
         inside = held[region]
         if region.kind == "picture":
             blocks += _figure(inside)

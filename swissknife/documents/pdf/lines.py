@@ -10,7 +10,7 @@ from swissknife.documents.boxes import Box, extent, union
 from swissknife.text.language import CJK
 from swissknife.text.raised import lowered, raised
 
-RIGHT_TO_LEFT = re.compile("[\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+RIGHT_TO_LEFT = re.compile("[\u0590-\u05ff\u0620-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 UNSPACED = re.compile(f"(?![\u1100-\u11ff\uac00-\ud7af])[{CJK}]")  # Korean has spaces
 NUMERIC = re.compile(r"[^\w]*\d[\d\W⁰¹²³⁴-⁹ᵃ-ᵈ]*")
 
@@ -31,6 +31,7 @@ class Line(NamedTuple):
     turn: int = 0
     order: int = 0  # in the file
     spaced: bool = False  # a space was typed before it
+    walled: bool = False  # a table's rule stands just before it
 
     @property
     def size(self) -> float:
@@ -70,7 +71,7 @@ def phrases(words: list[Line]) -> list[Line]:
 def _continues(last: Line, word: Line) -> bool:
     small, large = sorted((last.size, word.size))
     gap = (word.box.x0 - last.box.x1) / (large if large < 2 * small else 2 * small)
-    if not -0.6 < gap < _SPACE or -last.box.gap_y(word.box) < 0.3 * small:
+    if word.walled or not -0.6 < gap < _SPACE or -last.box.gap_y(word.box) < 0.3 * small:
         return False
     if large > 2.2 * small and word.size < last.size:  # a drop capital stands beside several lines
         return word.box.y0 < last.box.y0 + 0.4 * large and gap < _TOUCHING
@@ -118,6 +119,7 @@ def joined(row: Sequence[Line]) -> Line:
         struck=" ".join(piece.struck for piece in row if piece.struck),
         order=min(piece.order for piece in row),
         spaced=row[0].spaced,
+        walled=row[0].walled,
     )
 
 
@@ -131,8 +133,13 @@ def _as_read(row: Sequence[Line]) -> list[Line]:
     ordered: list[Line] = []
     for backwards, group in groupby(row, lambda piece: bool(RIGHT_TO_LEFT.search(piece.text))):
         run = list(group)
-        latin = not backwards and any(map(str.isalpha, "".join(piece.text for piece in run)))
-        ordered += run[::-1] if (latin if mostly else backwards) else run
+        if not mostly or backwards:
+            ordered += run[::-1] if backwards and not mostly else run
+            continue
+        latin = [n for n, piece in enumerate(run) if any(map(str.isalpha, piece.text))]
+        start = latin[0] if latin else len(run)
+        end = max((n + 1 for n, piece in enumerate(run) if piece.text[-1:].isalnum()), default=0)
+        ordered += run[:start] + run[start:end][::-1] + run[max(start, end) :]
     return ordered[::-1] if mostly else ordered
 
 
@@ -154,7 +161,7 @@ def with_soft_hyphens(lines: list[Line]) -> list[Line]:
         line
         for line, start in broken.items()
         if not (len(start) > 3 and re.search(rf"\b{start.lower()}\b", text))
-        and (len(broken) > 2 or f" {start.lower()}" in text)
+        and ((len(broken) > 2 and len(start) < 8) or f" {start.lower()}" in text)
     }
     return [line._replace(text=line.text[:-1] + "\xad") if line in soft else line for line in lines]
 
@@ -166,6 +173,6 @@ def unwrapped(texts: Sequence[str]) -> str:
         if whole.endswith("\xad") and text[0].islower():
             whole = whole[:-1]
         elif whole and not re.fullmatch(r"\w[-‐\xad]", whole[-2:]):
-            whole += "" if UNSPACED.match(whole[-1]) and UNSPACED.match(text) else " "
+            whole += "" if UNSPACED.search(whole[-1] + text[0]) else " "
         whole += text
     return re.sub(r"\xad(?=[a-zß-ÿ])", "", whole).replace("\xad", "-")

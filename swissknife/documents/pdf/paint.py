@@ -60,7 +60,7 @@ def upright(box: Box, turn: int, sheet: Box) -> Box:
 
 
 def drawn_rules(page: pymupdf.Page) -> list[Box]:
-    """The level and upright lines of the page as it is turned, with the sides of its outlined boxes."""
+    """The level and upright lines of the page, with the sides of its outlined boxes."""
     rules = []
     for path in page.get_cdrawings():
         for kind, *where in path["items"]:
@@ -71,8 +71,7 @@ def drawn_rules(page: pymupdf.Page) -> list[Box]:
                 elif kind == "re" and "s" in path["type"]:
                     rules += [box._replace(x1=box.x0), box._replace(x0=box.x1)]
                     rules += [box._replace(y1=box.y0), box._replace(y0=box.y1)]
-    sheet = Box(*page.rect * page.derotation_matrix)
-    return [upright(rule, page.rotation, sheet) for rule in rules if max(rule.width, rule.height) > 2.5]
+    return [rule for rule in rules if max(rule.width, rule.height) > 2.5]
 
 
 def core(box: Sequence[float], size: float) -> tuple[float, float, float, float]:
@@ -98,13 +97,13 @@ def overlaps(these: Sequence[Sequence[float]], those: Sequence[Sequence[float]])
 
 
 @contextmanager
-def turned(page: pymupdf.Page, rotation: int = 0) -> Iterator[None]:
+def unturned(page: pymupdf.Page) -> Iterator[None]:
     """PyMuPDF renders a page turned, but places its text as if it were not. At 0 the two agree."""
     before = page.rotation
-    if before != rotation:
-        page.set_rotation(rotation)
+    if before:
+        page.set_rotation(0)
     try:
         yield
     finally:
-        if before != rotation:
+        if before:
             page.set_rotation(before)

@@ -13,7 +13,7 @@ from swissknife.text.page import Block, Kind
 Join = Callable[[list[str]], str]  # makes a paragraph's text from its lines
 
 _PROSE = 25  # characters in the typical line of a column of text
-_BULLET = re.compile(r"[•◦▪■●○‣·\ue000-\uf8ff\ufffd] ?|[-–*] ")
+_BULLET = re.compile(r"[•◦▪■●○‣·\ue000-\uf8ff\ufffd] ?|[-–] ")
 _LABEL = re.compile(rf"(?:{_BULLET.pattern}|\(?(?:\d\d?|[a-z]|[ivx]+)[.)] |[⁽⁾⁰¹²³⁴-⁹ᵃ-ᵈ]+ )")
 _SENTENCE_END = re.compile(r"[.!?:;。؟][”\"')⁰¹²³⁴-⁹]*$")
 
@@ -74,7 +74,7 @@ def _gutter(lines: list[Line]) -> float | None:
 
 def _has_cells(row: list[Line]) -> bool:
     cells = row[1:] if _LABEL.fullmatch(f"{row[0].text} ") or _BULLET.fullmatch(row[0].text) else row
-    return any(right.box.x0 - left.box.x1 > left.size for left, right in pairwise(cells))
+    return any(right.walled or right.box.x0 - left.box.x1 > left.size for left, right in pairwise(cells))
 
 
 def _stretches(rows: list[list[Line]]) -> Iterator[tuple[bool, list[list[Line]]]]:

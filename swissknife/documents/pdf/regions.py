@@ -1,14 +1,16 @@
-"""The parts of a page, in reading order. The only place that uses PyMuPDF's private layout helpers."""
+"""The parts of a page, in reading order. The only place that uses PyMuPDF's layout model."""
 
 from __future__ import annotations
 
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from swissknife.documents.boxes import Box
+from swissknife.documents.boxes import Box, extent
 
 if TYPE_CHECKING:
     import pymupdf
+
+_A_LINE = 18  # points
 
 
 class Region(NamedTuple):
@@ -39,23 +41,46 @@ def find_regions(page: pymupdf.Page, turn: int) -> list[Region]:
     return regions
 
 
-def in_reading_order(regions: list[Region], sheet: Box, backwards: bool) -> list[Region]:
-    """`backwards` takes columns from the right. A region inside another comes after it."""
-    import pymupdf
-    from pymupdf4llm.helpers.utils import find_reading_order  # type: ignore[import-untyped]
+def in_reading_order(regions: list[Region], backwards: bool) -> list[Region]:
+    """Running heads, then the body column by column, then feet. `backwards` takes columns from the right."""
+    heads, feet = ([r for r in regions if r.kind == kind] for kind in ("page-header", "page-footer"))
+    body = [region for region in regions if region not in heads + feet]
+    return [region for part in (heads, body, feet) for region in _ordered(part, backwards)]
 
-    boxes = [region.box for region in regions]
-    if backwards:
-        boxes = [Box(sheet.x1 - box.x1, box.y0, sheet.x1 - box.x0, box.y1) for box in boxes]
-    named = [(*box, region.kind) for box, region in zip(boxes, regions, strict=True)]
-    outer = [Box(*item[:4]) for item in find_reading_order(pymupdf.Rect(sheet), [], named)]
 
-    def rank(number: int) -> tuple[int, float]:
-        box = boxes[number]
-        holders = (n for n, other in enumerate(outer) if other.covers(box))
-        return outer.index(box) if box in outer else next(holders, len(outer)), box.y0
+def _ordered(regions: list[Region], backwards: bool) -> list[Region]:
+    sections: list[list[Region]] = []
+    for band in _parted(regions, axis=1):
+        # A gap that happens to cross all the columns ends none of them, but a form is read line by line.
+        is_line = len(band) > 1 and extent(band).height < _A_LINE
+        if (
+            sections
+            and len(_parted(sections[-1] + band, axis=0)) > 1
+            and not (is_line and sections[-1][-1].box.height < _A_LINE)
+        ):
+            sections[-1] += band
+        else:
+            sections.append(band)
+    ordered = []
+    for section in sections:
+        columns = _parted(section, axis=0)[:: -1 if backwards else 1]
+        for column in columns:
+            ordered += (
+                _ordered(column, backwards) if len(columns) > 1 else sorted(column, key=lambda r: r.box.y0)
+            )
+    return ordered
 
-    return [regions[number] for number in sorted(range(len(regions)), key=rank)]
+
+def _parted(regions: list[Region], axis: int) -> list[list[Region]]:
+    """The groups that clear strips part, from the left (axis 0) or from the top (axis 1)."""
+    groups: list[list[Region]] = []
+    reach = float("-inf")
+    for region in sorted(regions, key=lambda region: region.box[axis]):
+        if region.box[axis] > reach - 2:
+            groups.append([])
+        groups[-1].append(region)
+        reach = max(reach, region.box[axis + 2])
+    return groups
 
 
 @cache

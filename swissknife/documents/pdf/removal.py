@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from swissknife.documents.boxes import Box, union
 from swissknife.documents.pdf.hidden import Glyph, find_hidden, read_glyphs, suspects
-from swissknife.documents.pdf.paint import Paint, Raw, overlaps, turned
+from swissknife.documents.pdf.paint import Paint, Raw, overlaps, unturned
 
 if TYPE_CHECKING:
     import pymupdf
@@ -27,7 +27,7 @@ _FIRST_CLIPPING_MODE = 4  # of drawing text
 
 def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[str]:
     """Before reading: removes covered, redacted and invisible text, and names the kinds that there were."""
-    with turned(page):
+    with unturned(page):
         if redacted := _apply_redaction_marks(page):
             paint = None
         areas = suspects(page, paint or Paint(page))
@@ -37,7 +37,7 @@ def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[s
 def remove_hidden(page: pymupdf.Page) -> None:
     """Before copying a page for others: also removes covered pixels and drawings, hidden layers, and what
     lies off the page. Save with `garbage`, or copy the page out, to leave the old objects behind."""
-    with turned(page):
+    with unturned(page):
         _apply_redaction_marks(page)
         _remove_text(page, [_EVERYWHERE])
         _flatten_covered(page)
@@ -45,7 +45,7 @@ def remove_hidden(page: pymupdf.Page) -> None:
 
 def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
     origins = {letter["origin"] for line in lines for span in line["spans"] for letter in span["chars"]}
-    with turned(page):
+    with unturned(page):
         glyphs = read_glyphs(page)
         _drop(page, glyphs, {position for position, glyph in enumerate(glyphs) if glyph.origin in origins})
 

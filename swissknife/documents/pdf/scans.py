@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from difflib import SequenceMatcher
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING
 from swissknife.documents.boxes import Box
 from swissknife.documents.pdf import engine
 from swissknife.documents.pdf.furniture import text_of
-from swissknife.documents.pdf.paint import Paint, turn_of, turned
+from swissknife.documents.pdf.paint import Paint, turn_of, unturned
 from swissknife.documents.pdf.unmapped import UNKNOWN
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def is_nonsense(page: pymupdf.Page, paint: Paint, text: str) -> bool:
     # Codes and formulas are no language either, so see whether the longest lines look as they read.
     lines = [line for line in paint.lines if line["spans"][0]["alpha"] and not _is_language(text_of(line), 1)]
     likeness = []
-    with turned(page):
+    with unturned(page):
         for line in sorted(lines, key=lambda line: -len(text_of(line)))[:3]:
             seen = engine.read_line(page, Box(*line["bbox"]), turn_of(line))
             likeness.append(
@@ -63,15 +64,19 @@ def needs_ocr(page: pymupdf.Page, text: str) -> bool:
         if pictured > 0.5 and len(text) < _A_FEW_WORDS:
             return True
         outlined = len(text) < 3 * _A_FEW_WORDS and sum(kind == "fill-path" for kind, _ in drawn) > len(text)
-        if outlined and _is_print(page, page.rect, sparse=False):
+        if outlined and _is_print(_strokes(page, page.rect), sparse=False):
             return True
     if all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in page.get_images()):
         return False
-    return any(
-        _is_print(page, _shown(page, box), sparse)
-        for box in {image["bbox"] for image in page.get_image_info()}
-        if _share(page, box) > 0.04 and len(page.get_text(clip=box)) < _A_STAMP
-    )
+    for box in {image["bbox"] for image in page.get_image_info()}:
+        share = _share(page, box)
+        if share > 0.04 and (typed := len(page.get_text(clip=box))) < (
+            _A_STAMP if share > 0.1 else _A_FEW_WORDS
+        ):
+            rows = _strokes(page, _shown(page, box))
+            if _is_print(rows, sparse and share > 0.1) or (typed < _A_FEW_WORDS and _is_table(rows)):
+                return True
+    return False
 
 
 def _shown(page: pymupdf.Page, box: Box) -> pymupdf.Rect:
@@ -84,16 +89,17 @@ def _share(page: pymupdf.Page, box: Box) -> float:
     return float(abs(_shown(page, box)) / abs(page.rect))
 
 
-def _is_print(page: pymupdf.Page, area: pymupdf.Rect, sparse: bool) -> bool:
+def _is_print(rows: list[int], sparse: bool) -> bool:
     """Whether a picture looks like lines of print. Beside real text it takes more, or charts would count."""
-    rows = _strokes(page, area)
-    if sparse and sum(strokes >= _A_LINE / 2 for strokes in rows) > 5:
-        return True
-    inked = sorted(filter(None, rows))
-    if sum(strokes >= _A_LINE for strokes in inked) > max(10, len(inked) / 4):
-        return True
-    # A table's rows are short, but they come evenly, with nothing but its rules between them.
-    ruled = inked[0] if inked and len(inked) > 0.7 * len(rows) else 0
+    if sparse:
+        return sum(strokes >= _A_LINE / 2 for strokes in rows) > 5
+    return sum(strokes >= _A_LINE for strokes in rows) > max(10, sum(map(bool, rows)) / 4)
+
+
+def _is_table(rows: list[int]) -> bool:
+    """A table's rows are short, but there is little between them apart from its upright rules."""
+    usual, times = next(iter(Counter(filter(None, rows)).most_common(1)), (0, 0))
+    ruled = usual if times > sum(map(bool, rows)) / 4 else 0
     bands = [len(list(run)) for busy, run in groupby(rows, lambda n: n >= ruled + _A_ROW) if busy]
     lines = [height for height in bands if 4 <= height <= 24]
     return len(lines) >= 3 and sum(lines) > 0.6 * sum(strokes > ruled + 1 for strokes in rows)

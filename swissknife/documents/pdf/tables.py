@@ -61,6 +61,17 @@ def _gaps(boxes: list[Box]) -> list[float]:
     return [(reach + box.x0) / 2 for reach, box in zip(reaches, boxes[1:], strict=False) if box.x0 > reach]
 
 
+def _walls(table: Box, rules: list[Box], guessed: list[float]) -> list[float]:
+    """The upright rules within the table, if they part it as finely as the guess does."""
+    lengths: dict[float, float] = defaultdict(float)
+    for rule in rules:
+        if rule.height > rule.width and table.x0 < rule.x < table.x1:
+            lengths[2 * round(rule.x / 2)] += max(0, -rule.gap_y(table))
+    walls = sorted(x for x, length in lengths.items() if length > 0.4 * table.height)
+    walls = [x for x, following in pairwise([*walls, 1e5]) if following - x > 4]
+    return walls if len(walls) >= len(guessed) else guessed
+
+
 def _full_rules(table: Box, rules: list[Box]) -> set[float]:
     """The heights at which a line runs from the first column to the last."""
     level = [rule for rule in rules if rule.width > rule.height]
@@ -83,7 +94,10 @@ def _with_missed_edges(xs: list[float], rows: list[list[Line]]) -> list[float]:
 def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[Box]) -> list[Block]:
     """The tables between these inner edges, or nothing if a box or a list was taken for one."""
     rows = [_with_signs(row) for row in rows_of(lines)]
-    xs, ys = _with_missed_edges(xs, rows), sorted({*ys, *_full_rules(extent(lines), rules)})
+    xs, ys = (
+        _with_missed_edges(_walls(extent(lines), rules, xs), rows),
+        sorted({*ys, *_full_rules(extent(lines), rules)}),
+    )
     grid: Grid = [[[] for _ in range(len(xs) + 1)] for _ in range(len(ys) + 1)]
     for line in chain(*rows):
         starts_first = xs and line.box.x0 + line.size < xs[0] and not NUMERIC.fullmatch(line.text)

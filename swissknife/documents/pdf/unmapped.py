@@ -15,8 +15,10 @@ if TYPE_CHECKING:
     import pymupdf
 
 UNKNOWN = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]")
-IN_A_WORD = re.compile(rf"{UNKNOWN.pattern}(?:(?<=\w.)|(?=\w| ?[$€£.]?\d))")  # alone, it is a bullet
+# Beside letters or before a figure. Alone it is a bullet, or part of a formula.
+IN_A_WORD = re.compile(rf"{UNKNOWN.pattern}(?:(?<=\w\w.)|(?=\w\w| ?[$€£.]?\d))")
 
+_MATHS = re.compile("cmex|cmsy|cmmi|msbm|txex|dings|dingbats", re.IGNORECASE)  # fonts that OCR cannot read
 _MOST_GLYPHS, _MOST_TRIES = 24, 3
 
 
@@ -31,27 +33,30 @@ def name_unmapped(page: pymupdf.Page, paint: Paint) -> None:
         for _, number, origin, _ in span["chars"]
         if number >= 0
     }
-    uses: dict[object, list[tuple[Raw, list[Raw], int]]] = defaultdict(list)
+    uses: dict[tuple[str, object], list[tuple[Raw, list[Raw], int]]] = defaultdict(list)
     for line in lines:
         letters = [letter for span in line["spans"] for letter in span["chars"]]
         for _, group in groupby(letters, lambda letter: letter["c"].isspace()):
             word = list(group)
             for letter in (letter for letter in word if UNKNOWN.match(letter["c"])):
-                uses[numbers.get(letter["origin"], letter["origin"])].append((letter, word, turn_of(line)))
+                uses[numbers.get(letter["origin"], ("", letter["origin"]))].append(
+                    (letter, word, turn_of(line))
+                )
     # Kept with the open document, since its next page will have the same glyphs.
     known: dict[object, str] = vars(page.parent).setdefault("glyph_meanings", {})
     for glyph, places in list(uses.items())[:_MOST_GLYPHS]:
         if glyph not in known:
+            font = glyph[0]
             longest = sorted(places, key=lambda place: -len(place[1]))[:_MOST_TRIES]
-            known[glyph] = next(filter(None, (_meaning(page, *place) for place in longest)), "")
+            known[glyph] = next(filter(None, (_meaning(page, font, *place) for place in longest)), "")
         for letter, _, _ in places:
             letter["c"] = known[glyph] or max(letter["c"], "\ufffd" * (letter["c"] < " "))
 
 
-def _meaning(page: pymupdf.Page, letter: Raw, word: list[Raw], turn: int) -> str:
+def _meaning(page: pymupdf.Page, font: str, letter: Raw, word: list[Raw], turn: int) -> str:
     if _is_dash(page, Box(*letter["bbox"]), turn):
         return "-"
-    if not any(other["c"].isalnum() for other in word):
+    if not re.search(r"[a-z]{2}|\d", "".join(other["c"] for other in word)) or _MATHS.search(font):
         return ""
     pattern = "".join(
         "(.{1,3}?)" if other is letter else ".{1,3}?" if UNKNOWN.match(other["c"]) else re.escape(other["c"])

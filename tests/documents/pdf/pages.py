@@ -16,12 +16,12 @@ def blank(**size):
     return pymupdf.open().new_page(**size)
 
 
-def draw_table(page, rows, top=100, ruled=True, width=100, **style):
+def draw_table(page, rows, top=100, ruled=True, width=100, margin=6, **style):
     for y, row in enumerate(rows):
         for x, cell in enumerate(row):
             if ruled:
                 page.draw_rect((72 + width * x, top + 20 * y, 72 + width * (x + 1), top + 20 + 20 * y))
-            page.insert_text((78 + width * x, top + 14 + 20 * y), cell, **style)
+            page.insert_text((72 + margin + width * x, top + 14 + 20 * y), cell, **style)
 
 
 def read(document, index=0):

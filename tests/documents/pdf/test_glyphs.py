@@ -52,6 +52,10 @@ def embedded(text):
         ("It cost $2.4<sup>7</sup> million.", "It cost $2.4⁷ million."),
         ("About 10<sup>-3</sup> of CO<sub>2</sub> on the 4<sup>th</sup>.", "About 10⁻³ of CO₂ on the 4th."),
         ("The rent is $<s>900</s><u>950</u> a month.", "The rent is $950 a month."),
+        (
+            "<p dir=rtl>הכנסות Acme Ltd עלו ב-15% בשנת 2024, כך נמסר.</p>",
+            "הכנסות Acme Ltd עלו ב-15% בשנת 2024, כך נמסר.",
+        ),
         ("<p dir=rtl>ההכנסות היו 250 מיליון בשנת 2024</p>", "ההכנסות היו 250 מיליון בשנת 2024"),
     ],
 )
@@ -115,6 +119,13 @@ def test_unmapped_signs_and_ligatures_are_read_from_their_shapes(unknown):
     assert shown(page) == "The profit was -4.2 and cash flow was -$7 in all."
 
 
+def test_an_arabic_ligature_keeps_the_order_of_its_letters():
+    page = blank()
+    page.insert_font("F", fontbuffer=pymupdf.Font(script=pymupdf.mupdf.UCDN_SCRIPT_ARABIC).buffer)
+    page.insert_text((72, 100), "دوﻻر"[::-1], fontname="F")
+    assert shown(page) == "دولار"
+
+
 def test_a_nonsense_text_layer_gives_way_to_ocr():
     page = embedded("\n".join(MANUSCRIPT[:2]))
     remap(page, lambda letter: chr(ord(letter) + 1) if letter.isalnum() else letter)
@@ -139,6 +150,21 @@ def test_a_scan_in_a_script_that_ocr_lacks_is_unread(text):
     page.insert_image(page.rect, pixmap=from_html(text, width=400, height=60).get_pixmap(dpi=150))
     rough, faithful = read(page.parent)
     assert (rough.unread, rough.text, faithful.blocks) == (True, "", ())
+
+
+@pytest.mark.parametrize("box_first", [True, False])
+def test_a_blacked_out_name_leaves_a_gap_in_its_sentence(box_first):
+    page = blank()
+    page.insert_text((72, 100), "The witness ")
+    steps = [
+        lambda: page.draw_rect((133, 88, 194, 104), fill=(0, 0, 0), color=None),
+        lambda: page.insert_text((133, 100), "Jane Okafor agreed."),
+    ]
+    for step in steps if box_first else reversed(steps):
+        step()
+    rough, faithful = read(page.parent)
+    assert rough.text.split() == ["The", "witness", "agreed."] and rough.left_out
+    assert texts(faithful) == ["The witness ███ agreed."]
 
 
 def test_a_comment_is_an_aside():

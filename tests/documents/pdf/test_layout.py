@@ -66,6 +66,13 @@ def test_a_table_keeps_its_header_title_and_unit_over_pages():
     assert (table.rows, table.title, table.unit) == (SEGMENTS, "Sales by unit", "(in thousands of euros)")
 
 
+def test_rules_part_the_cells_of_a_tight_table():
+    rows = (("Crop", "Count", "Share"), ("Grain", "1,240", "51.5%"), ("Beets", "1,130", "48.5%"))
+    page = blank()
+    draw_table(page, rows, width=38, fontsize=11.4, fontname="cour", margin=2)
+    assert read(page.parent)[1].tables[0].rows == rows
+
+
 def test_columns_are_read_in_turn():
     left, right = ([line(x, n, f"{PROSE} {x} {n}") for n in range(2, 6)] for x in (0, 320))
     blocks = lay_out([*right, *left, line(230, 0, "A title over both columns")], [])
