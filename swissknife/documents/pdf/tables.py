@@ -204,14 +204,19 @@ def _with_merged_labels(body: Grid, rules: list[Box]) -> Grid:
         return body
     x = median_high(line.box.x for line in labels)
     edges = sorted(rule.y for rule in rules if rule.x0 < x < rule.x1 and rule.width > rule.height)
-    for _, group in groupby(body, lambda row: bisect(edges, extent([a for cell in row for a in cell]).y)):
+    merged: Grid = []
+    for _, group in groupby(body, lambda row: bisect(edges, extent(chain(*row)).y)):
         rows = list(group)
         named = [row[0] for row in rows if row[0]]
-        grouped = all(row[1] and not is_figure(text_of(row[1])) and any(row[2:]) for row in rows)
+        if named and all(text_of(cell)[:1].islower() for cell in named[1:]):  # one label, perhaps wrapped
+            named = [list(chain(*named))]
+        filled = [row for row in rows if any(row[1:])] if len(named) == 1 and any(rows[0][1:]) else rows
+        grouped = all(row[1] and not is_figure(text_of(row[1])) and any(row[2:]) for row in filled)
         if grouped and (len(named) == 1 or rows[0][0]):
-            if all(text_of(cell)[:1].islower() for cell in named[1:]):  # one label, wrapped
-                named = [list(chain(*named))]
-            label = named[0]
-            for row in rows:
-                label = row[0] = label if len(named) == 1 else row[0] or label
-    return body
+            labels_of = accumulate((row[0] for row in filled), lambda above, own: own or above)
+            rows = [
+                [named[0] if len(named) == 1 else a, *row[1:]]
+                for a, row in zip(labels_of, filled, strict=True)
+            ]
+        merged += rows
+    return merged

@@ -128,7 +128,8 @@ def test_a_merged_label_stands_in_each_of_its_rows():
         {0: "North", 100: "Wheat", 200: "10"},
         {100: "Barley", 200: "20"},
         {100: "Wheat", 200: "30"},
-        {0: "South", 100: "Barley", 200: "40"},
+        {0: "South"},
+        {100: "Barley", 200: "40"},
         rules=[Box(-5, y, 250, y) for y in (12, 40)],
     )
     assert [row[0] for row in table.body] == ["North", "North", "South", "South"]
