@@ -78,7 +78,8 @@ def table_at_edge(page: Page, last: bool) -> Block | None:
     """The table that opens or ends the page, but for a running head or foot."""
     blocks = [block for block in page.evidence if block.box]
     for block in (blocks[::-1] if last else blocks)[:4]:
-        if block.table or len(block.text) > _MARGINAL:
+        low = not last and block.box and block.box[1] > _RUNNING_HEAD and "cont" not in block.text.lower()
+        if block.table or low or len(block.text) > _MARGINAL or block.text.endswith(":"):
             return block if block.table else None
     return None
 

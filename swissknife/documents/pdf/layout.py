@@ -61,6 +61,7 @@ def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trus
 def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
     """Looks back without the layout model, over pages that are all one table, to the page with its top."""
     for earlier in range(index, max(-1, index - _MOST_PAGES_BACK), -1):
+        remove_hidden_text(document[earlier])
         page = Page(tuple(with_captions(_blocks(document[earlier], use_model=False))))
         last = table_at_edge(page, last=True)
         if not (last and last.table):
@@ -73,7 +74,6 @@ def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
 
 
 def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] = ()) -> list[Block]:
-    remove_hidden_text(page)
     layer = read_layer(page)
     by_turn = defaultdict(list)
     for phrase in layer.phrases:

@@ -213,10 +213,9 @@ def _with_merged_labels(body: Grid, rules: list[Box]) -> Grid:
         filled = [row for row in rows if any(row[1:])] if len(named) == 1 and any(rows[0][1:]) else rows
         grouped = all(row[1] and not is_figure(text_of(row[1])) and any(row[2:]) for row in filled)
         if grouped and (len(named) == 1 or rows[0][0]):
-            labels_of = accumulate((row[0] for row in filled), lambda above, own: own or above)
-            rows = [
-                [named[0] if len(named) == 1 else a, *row[1:]]
-                for a, row in zip(labels_of, filled, strict=True)
-            ]
+            label = named[0]
+            rows = filled
+            for row in rows:
+                label = row[0] = label if len(named) == 1 else row[0] or label
         merged += rows
     return merged

@@ -66,6 +66,15 @@ def test_a_table_keeps_its_header_title_and_unit_over_pages():
     assert (table.rows, table.title, table.unit) == (SEGMENTS, "Sales by unit", "(in thousands of euros)")
 
 
+def test_a_newly_introduced_table_takes_nothing_from_the_page_before():
+    document = pymupdf.open()
+    for above in ("Sales by unit (in thousands of euros)", "Staff numbers were as follows:"):
+        document.new_page().insert_text((72, 90), above)
+        draw_table(document[-1], SEGMENTS)
+    [table] = read(document, 1)[1].tables
+    assert (table.title, table.unit) == ("", "")
+
+
 def test_rules_part_the_cells_of_a_tight_table():
     rows = (("Crop", "Count", "Share"), ("Grain", "1,240", "51.5%"), ("Beets", "1,130", "48.5%"))
     page = blank()
