@@ -5,11 +5,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from email import message_from_bytes, policy
 from itertools import islice
 
 from swissknife.documents.characters import clean
 from swissknife.documents.document import Document
+from swissknife.documents.grids import SAMPLE_ROWS, header_rows
 from swissknife.errors import SourceError
 from swissknife.text.page import Block
 from swissknife.text.plain import read_text
@@ -18,6 +20,7 @@ _COLOUR_CODE = re.compile(rb"\x1b\[[0-9;?]*[A-Za-z]")
 _MAY_HAVE_SHAPE = re.compile(r"[|\t]|~~| [^\s\w]*\d\S*$", re.MULTILINE)
 _SEPARATORS = "\t;|,"
 _DECIMAL_COMMA = re.compile(r"\W{0,3}\d[\d. ]*,\d+\D{0,4}")
+_LONGEST_TABLE = 500_000  # characters: more is a log, in which tables are slow to look for
 _SAMPLE_LINES = 200
 _MOST_LINES_IN_FIELD = 1_000
 
@@ -37,9 +40,17 @@ def text_blocks(text: str) -> Iterator[Block]:
     """Paragraphs stay as they were typed, unless they hold a table or struck-out words."""
     for paragraph in re.split(r"\n\s*\n", text):
         paragraph = clean(f".{paragraph}")[1:].strip("\n")  # an indent may place a table's header
-        blocks = read_text(paragraph).blocks if _MAY_HAVE_SHAPE.search(paragraph) else ()
+        may_have_shape = len(paragraph) <= _LONGEST_TABLE and _MAY_HAVE_SHAPE.search(paragraph)
+        blocks = read_text(paragraph).blocks if may_have_shape else ()
         is_shaped = any(block.kind in ("table", "struck") for block in blocks)
-        yield from blocks if is_shaped else [Block("paragraph", paragraph.strip())]
+        yield from map(_headed, blocks) if is_shaped else [Block("paragraph", paragraph.strip())]
+
+
+def _headed(block: Block) -> Block:
+    """A log's first line is no header."""
+    if block.table and not header_rows(block.table.rows[:SAMPLE_ROWS]):
+        return replace(block, table=replace(block.table, header_rows=0))
+    return block
 
 
 def separated_rows(text: str) -> list[list[str]]:

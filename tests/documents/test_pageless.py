@@ -89,6 +89,7 @@ def test_tab_separated_text_named_xls():
     [
         (b"\x1b[32mINFO\x1b[0m took 42 s", "INFO took 42 s"),
         (b"A crate of 2*3*4 in __init__ at C:\\_a", "A crate of 2*3*4 in __init__ at C:\\_a"),
+        (b"10:01\tINFO\t42\n10:02\tWARN\t7", "||||\n|---|---|---|\n|10:01|INFO|42|\n|10:02|WARN|7|"),
         (b"Site\tStaff\nEly\t14", "|Site|Staff|\n|---|---|\n|Ely|14|"),
     ],
 )

@@ -12,6 +12,7 @@ from swissknife.errors import SourceError
 from swissknife.text.page import Block
 
 MAX_CELLS = 20_000_000
+_MOST_TITLES = 4  # lines further above a table are prose
 UNSAVED = "[formula with no saved value]"
 
 
@@ -166,13 +167,10 @@ def _tables(sheet: Sheet, numbers: list[int], notes: list[str]) -> Iterator[Regi
     used = [column for column in range(len(rows[0])) if any(row[column] for row in rows)]
     shown = [column for column in used if column not in sheet.hidden_columns]
     hidden = [column for column in used if column in sheet.hidden_columns]
-    # Only the nearest lines are the table's title.
-    yield from (
-        Region(Block("paragraph", note))
-        for note in notes
-        if len(note) > LONGEST_HEADING or note not in notes[-4:]
-    )
-    titles = [sheet.name, *(note for note in notes[-4:] if len(note) <= LONGEST_HEADING)]
+    prose = [number for number, note in enumerate(notes, 1) if len(note) > LONGEST_HEADING]
+    first_title = max(0, len(notes) - _MOST_TITLES, *prose)
+    yield from (Region(Block("paragraph", note)) for note in notes[:first_title])
+    titles = [sheet.name, *notes[first_title:]]
     groups = [(columns, "") for columns in _side_by_side(shown, used, rows)]
     for columns, aside in groups + [(shown[:1] + hidden, "Hidden columns")] * bool(hidden):
         texts, values = rows, [sheet.values[number] for number in numbers]
