@@ -22,7 +22,7 @@ HOW_TO_ADD_A_MODEL = (
 @dataclass(frozen=True)
 class Backends:
     main: Backend
-    small: Backend  # for figures and second opinions
+    small: Backend  # for figures and checking claims
     settings: Settings
 
     def for_role(self, model: ModelChoice) -> Backend:

@@ -7,7 +7,7 @@ from swissknife.folders import RunFolder
 from swissknife.library.source import Failure, Source
 from swissknife.models.budget import Usage
 from swissknife.report.publish.document import CheckedReport
-from swissknife.report.review import Claim
+from swissknife.report.review.claims import Claim, what_was_checked
 
 
 @dataclass(frozen=True)
@@ -37,4 +37,13 @@ class Outcome:
 
     @property
     def flagged(self) -> list[Claim]:
-        return [claim for claim in self.claims if claim.verdict.status != "found"]
+        return [claim for claim in self.claims if claim.is_flagged]
+
+    @property
+    def unchecked(self) -> list[Claim]:
+        return [claim for claim in self.claims if claim.verdict.status == "unchecked"]
+
+    @property
+    def checked(self) -> str:
+        """What was checked, and by whom."""
+        return what_was_checked(self.claims)

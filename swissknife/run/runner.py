@@ -95,7 +95,7 @@ class Run:
         for event in origin_events:
             if event.data.get("tool") == "search_web":
                 self._addresses.find(result["url"] for result in event.data.get("result", ()))
-        workspace = Workspace(library, small, search, self._addresses, self._folder.path)
+        workspace = Workspace(library, small, search, self._addresses, self._folder.path, job.question)
         return Context(
             job.question,
             job.earlier,
@@ -131,6 +131,8 @@ class Run:
             if origin and RunFolder(origin).file("sources.json").exists():
                 library.restore(origin)
                 workspace.ledger.restore(origin)
+                if workspace.judge:
+                    workspace.judge.restore(origin)
                 lost = [f.cause for f in library.failures if f not in saved.read(origin)[1]]
                 if lost and origin == self._folder.path:
                     raise SourceError(" ".join(lost[:5]))

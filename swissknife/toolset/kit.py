@@ -16,6 +16,7 @@ from swissknife.models.choice import ModelChoice, choose_backends
 from swissknife.models.client import Client
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Review
+from swissknife.report.review.claims import what_was_checked
 from swissknife.toolset.browsing import web_tools
 from swissknife.toolset.looking import figure_tools
 from swissknife.toolset.reading import reading_tools
@@ -53,7 +54,7 @@ def tools(
 ) -> Toolset:
     """The tools, for a CodeAgent or a ToolCallingAgent of your own.
 
-    `model` looks at figures and gives second opinions. `out` is where write_report writes, and
+    `model` looks at figures and reads the meaning of claims. `out` is where write_report writes, and
     `check=False` makes it a plain writer. `search` replaces the web search providers.
     """
     library = Library() if library is None else library
@@ -91,4 +92,5 @@ class _Publisher:
         return {
             "markdown": str(self._folder.file("report.md")),
             "docx": str(self._folder.file("report.docx")),
+            "checked": what_was_checked(review.claims) if review else "Nothing was checked.",
         }

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from swissknife.errors import UsageError
 from swissknife.library.library import Library
 from swissknife.library.source import Failure, Source
 from swissknife.models.client import Client
-from swissknife.models.messages import Message
 from swissknife.models.vision import Vision
 from swissknife.report.draft.edits import edited
 from swissknife.report.ledger import Ledger
 from swissknife.report.review import Review, Reviewer
+from swissknife.report.review.judges import best_judge
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
 
@@ -48,11 +47,13 @@ class Workspace:
         search: WebSearch | None,
         addresses: Addresses | None = None,
         folder: Path | None = None,
+        question: str = "",
     ) -> None:
         """`addresses` limits what may be fetched. `folder` is where a resumed run will look for state."""
         self.library = library
         self.ledger = Ledger(library)
-        self.reviewer = Reviewer(library, self.ledger, partial(_second_opinion, small) if small else None)
+        self.judge = best_judge(small)
+        self.reviewer = Reviewer(library, self.ledger, self.judge, question)
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
@@ -63,6 +64,8 @@ class Workspace:
         if self._folder:
             self.library.save(self._folder)
             self.ledger.save(self._folder)
+            if self.judge:
+                self.judge.save(self._folder)
 
     @property
     def draft(self) -> str:
@@ -98,7 +101,3 @@ class Workspace:
         self.save()
         refusal = "was not fetched: use an address from the user, from search_web, or linked in a source."
         return [fetched.get(url) or Failure(url, f"{url[:200]} {refusal}") for url in urls]
-
-
-def _second_opinion(small: Client, prompt: str) -> str:
-    return small.answer("check", Message("user", prompt))

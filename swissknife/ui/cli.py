@@ -128,11 +128,15 @@ def _as_json(report: "Report") -> dict[str, Any]:
             {"id": s.id, "title": s.title, "name": s.name, "pages": s.page_count} for s in report.sources
         ],
         "failures": [vars(failure) for failure in report.failures],
+        "checked": report.checked,
         "claims": [
             {
                 "text": claim.text,
+                "column": claim.column,
                 "citations": [str(citation) for citation in claim.citations],
-                **{name: getattr(claim.verdict, name) for name in ("status", "quote", "reason")},
+                **{
+                    name: getattr(claim.verdict, name) for name in ("status", "quote", "reason", "checked_by")
+                },
             }
             for claim in report.claims
         ],

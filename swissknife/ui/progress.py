@@ -52,7 +52,8 @@ def summary(report: "Report", web_switch: str) -> list[str]:
     if report.model is None:
         lines.append("No model wrote this: it is an evidence digest of passages quoted from the sources.")
     flagged = len(report.flagged)
-    lines.append(f"Claims: {len(report.claims) - flagged} found in the source, {flagged} flagged.")
+    found = len(report.claims) - flagged - len(report.unchecked)
+    lines += [f"Claims: {found} found in the source, {flagged} flagged.", report.checked]
     lines += [f"Not read: {failure.cause}" for failure in report.failures]
     if not report.web:
         lines.append(f"The web was not searched. To add it, {web_switch}.")

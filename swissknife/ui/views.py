@@ -56,7 +56,9 @@ def progress_view(status: str, log: Sequence[str]) -> str:
 
 def summary_view(report: Report, web_switch: str) -> str:
     lines = [*summary(report, web_switch), f"Saved in {report.folder}"]
-    return panel(lines, warning=bool(report.cut_short or report.flagged or report.failures))
+    return panel(
+        lines, warning=bool(report.cut_short or report.flagged or report.unchecked or report.failures)
+    )
 
 
 def report_view(report: Report) -> str:

@@ -68,7 +68,7 @@ def test_researchers_work_at_once_and_each_hand_off_is_announced(model):
     cast(model, researcher=lambda body: together.wait() * "")
     report = run(on_event=events.append)
 
-    assert (report.cut_short, report.usage.calls, len(report.claims)) == (None, 8, 1)
+    assert (report.cut_short, report.usage.calls, len(report.claims)) == (None, 8 + len(model.checks), 1)
     kinds = [event.data["kind"] for event in events if event.kind == "handoff"]
     assert kinds == ["plan", *["task"] * 4, *["findings"] * 4, "outline", "draft", "accept"]
     assert swissknife.resume(report.folder).claims == report.claims

@@ -21,12 +21,13 @@ def test_each_limit_keeps_enough_back_to_write(model, limit, value):
     assert limit in report.cut_short
     assert (report.model, len(report.claims)) == ("gpt-6.2-sol", 1)
     used = {
-        "max_steps": report.usage.calls,
+        "max_steps": len(model.requests),
         "max_tokens": report.usage.tokens,
         "max_cost": report.usage.dollars,
     }
     assert 0 < used[limit] <= value
     assert report.usage.calls > 1
+    assert report.claims[0].verdict.checked_by == "gpt-6.2-sol"
 
 
 def test_a_budget_too_small_for_one_call_gives_the_digest(model):

@@ -43,7 +43,7 @@ def test_retry_after_sets_the_wait(model):
 
 def test_a_stall_is_given_up_and_tried_again(model):
     model.script = [Says(code("print('late')"), delay=5), finish()]
-    assert run(model_timeout=1).usage.calls == 1
+    assert run(model_timeout=1).usage.calls == 2  # one step, and one check
 
 
 def test_an_overflow_shortens_the_prompt(model):

@@ -47,7 +47,7 @@ def test_resume_after_kill_9_pays_for_no_finished_call(model, tmp_path):
     report = swissknife.resume("out")
 
     assert len(model.requests) == 1
-    assert (report.folder, report.cut_short, report.usage.calls) == (tmp_path / "out", None, 3)
+    assert (report.folder, report.cut_short, report.usage.calls) == (tmp_path / "out", None, 4)  # one checks
     assert [(claim.text[:14], claim.verdict.status) for claim in report.claims] == [
         ("Fares were 55%", "found")
     ]
@@ -95,6 +95,7 @@ def test_the_trace_records_each_call_with_its_time(model):
         "tool",
         "code",
         "model",
+        "model",  # the judge, inside write_report
         "tool",
         "code",
     ]
@@ -116,7 +117,7 @@ def test_a_follow_up_keeps_sources_and_findings_after_a_move_with_no_cache(model
     assert "Fares were 55% of revenue [@calc-1]" in model.seen()
     assert second.folder != moved
     assert [claim.verdict.status for claim in second.claims] == ["found"]
-    assert second.usage.calls == 1
+    assert second.usage.calls == 2  # one step, and one check
 
 
 def test_a_report_follows_up_with_its_own_options(model):

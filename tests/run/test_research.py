@@ -20,7 +20,7 @@ def test_a_question_and_pdfs_become_a_checked_report(model):
     report = swissknife.research(QUESTION, [ANNUAL, REVIEW])
 
     assert [claim.verdict.status for claim in report.claims] == ["found"]
-    assert (report.cut_short, report.usage.calls, report.web) == (None, 2, False)
+    assert (report.cut_short, report.usage.calls, report.web) == (None, 3, False)
     assert report.usage.dollars > 0
     assert "48.2 million" in word_text(report)
     assert "Larkmere Transit Annual Report 2025" in report.markdown.read_text(encoding="utf-8")
@@ -123,6 +123,7 @@ def test_a_bad_file_is_named_and_the_others_carry_on(model, tmp_path):
 def test_a_model_object_serves_every_role(model, monkeypatch):
     monkeypatch.setenv("SWISSKNIFE_SMALL_MODEL", "gpt-6-luna")
     replies = [code("print(analyze_figure('annual-report-2025, p. 3', 'Best topic?'))"), "Safety.", finish()]
+    replies.append('{"answers": [{"claim": 1, "verdict": "supported"}]}')
     kinds = []
 
     class Own(Model):
@@ -131,8 +132,8 @@ def test_a_model_object_serves_every_role(model, monkeypatch):
             return ChatMessage("assistant", replies.pop(0))
 
     report = swissknife.research(QUESTION, ANNUAL, model=Own())
-    assert kinds == ["text", "image", "text"]
-    assert (report.usage.calls, report.usage.dollars, model.requests) == (3, None, [])
+    assert kinds == ["text", "image", "text", "text"]
+    assert (report.usage.calls, report.usage.dollars, model.requests + model.checks) == (4, None, [])
 
 
 def test_the_user_is_asked_once_and_only_when_there(model):

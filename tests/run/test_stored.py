@@ -25,7 +25,7 @@ def test_a_stored_run_resumes_with_its_variables(stored, model):
     draft = "# Fares\\n\\nThe average fare was {fare['value']:.0f} crowns {fare['cite']}."
     model.script = [code(f'write_report(f"{draft}")\nfinal_answer("done")')]
     report = swissknife.resume(stored)
-    assert (report.cut_short, len(model.requests), report.usage.calls) == (None, 1, 2)
+    assert (report.cut_short, len(model.requests), report.usage.calls) == (None, 1, 3)
     assert [claim.verdict.status for claim in report.claims] == ["found"]
     assert "fare was 4 crowns" in report.markdown.read_text(encoding="utf-8")
 

@@ -29,5 +29,5 @@ def test_a_new_workflow_gets_the_budget_the_trace_the_publisher_and_a_resume(mod
     assert (first.cut_short, first.usage.calls) == ("It was interrupted.", 1)
 
     second = swissknife.resume(first.folder)
-    assert (second.cut_short, second.usage.calls, model.seen(1)) == (None, 2, "passengers")
-    assert [claim.verdict.status for claim in second.claims] == ["found"]
+    assert (second.cut_short, second.usage.calls, model.seen(1)) == (None, 4, "passengers")  # two check
+    assert [claim.verdict.status for claim in second.claims if claim.citations] == ["found"]

@@ -13,6 +13,7 @@ class Verdict:
     checked_by: str = "rules"
     may_clear: bool = False  # the doubt is about wording or meaning, which a model judges better
     corrections: tuple[tuple[str, str], ...] = ()  # a figure as claimed, and as the source gives it
+    unsaid: bool = False  # the source lacks it, and does not say otherwise
 
 
 class Fault(NamedTuple):

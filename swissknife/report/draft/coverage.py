@@ -32,7 +32,7 @@ def read_statements(blocks: list[Node], draft: str) -> list[Statement]:
             heading = group[-1:]
         elif kind == "table":
             around = lead_in + credit + heading + group[:1]
-            group = group[:1] + [_covered(row, around, always=True) for row in group[1:]]
+            group = group[:1] + [_cover_cells(_covered(row, around, always=True)) for row in group[1:]]
         elif kind == "paragraph":
             group = [_covered(_as_label(s) if index - 1 in credited else s, heading) for s in group]
         elif kind == "item" and heading and _is_bibliography(heading[0]) and not _cites_pages(group):
@@ -106,6 +106,16 @@ def _cover_list(group: list[Statement], around: list[Statement]) -> list[Stateme
         if statement.kind == "label":
             opener = [statement]
     return covered
+
+
+def _cover_cells(row: Statement) -> Statement:
+    """A citation in the label or in a cell by itself covers every cell, and any other the uncited ones."""
+    shared = tuple(c for n, cell in enumerate(row.cells) if not (n and cell.words) for c in cell.own)
+    cells = (
+        replace(cell, covered_by=row.covered_by + (shared if cell.own else row.own), context=row.context)
+        for cell in row.cells
+    )
+    return replace(row, cells=tuple(cells))
 
 
 def _covered(statement: Statement, around: list[Statement], *, always: bool = False) -> Statement:

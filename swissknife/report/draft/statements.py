@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal
 from urllib.parse import unquote
 
 from swissknife.folders import FIGURE_FILE
+from swissknife.report.check import numbers_in
 from swissknife.report.draft.citations import Citation
 from swissknife.report.draft.parsing import Cited
 from swissknife.report.markdown.nodes import Node, walk
@@ -19,6 +20,10 @@ Kind = Literal["sentence", "label", "heading", "row", "cell", "quote", "figure",
 
 _SAVED_FIGURE = re.compile(rf"^(?:figures/)?{FIGURE_FILE}$")
 _CALLOUT = re.compile(r"\w+ ?[:：]")
+_REFERS_BACK = re.compile(
+    r"^(?:\S+ ){0,4}(?:its?|they|their|this|that|these|those|he|she|his|her|both|such|the company)\b",
+    re.IGNORECASE,
+)
 _DASHES = ("—", "–", "―", "-- ")
 
 
@@ -29,12 +34,32 @@ class Statement:
     nodes: Sequence[Node]  # all of its spans, nested ones too, in reading order
     start: int  # the offset of `text` in the draft
     text: str  # as it is written there
-    words: str  # plain text; for a row, with its header
+    words: str  # plain text
     covered_by: tuple[Citation, ...] = ()
     context: str = ""
-    row: Table | None = None  # a row under its header
+    row: Table | None = None  # a plot's category, as a row under its header
     cells: tuple["Statement", ...] = ()  # of a row or a header, by column
     cell: Cell | None = None  # a filled cell, with its headers and its place in the whole table
+    follows: str = ""  # the sentence before it in its paragraph
+
+    @property
+    def parts(self) -> list["Statement"]:
+        """What is checked by itself. A row's label is read with each cell, unless it states a figure."""
+        if self.kind != "row":
+            return [self]
+        filled = [cell for cell in self.cells if re.search(r"\w", cell.words)]
+        values = [c for c in filled if c is not self.cells[0] or numbers_in(c.prose) or c.links]
+        return values or filled
+
+    @property
+    def subject(self) -> str | Table | Cell:
+        """What the rules compare with a page."""
+        return self.cell or self.row or self.words
+
+    @property
+    def setting(self) -> str:
+        """What a judge needs to understand it alone."""
+        return f"{self.context} {self.follows if _REFERS_BACK.match(self.words) else ''}".strip()
 
     @property
     def prose(self) -> str:
@@ -93,7 +118,8 @@ def sentences(block: Node, draft: str) -> list[Statement]:
         sentence = whole("sentence", block, draft, run)
         found.append(sentence if sentence.own else replace(sentence, covered_by=following))
         following = sentence.own or following
-    return found[::-1]
+    found.reverse()
+    return found[:1] + [replace(after, follows=before.words) for before, after in pairwise(found)]
 
 
 def quotation(block: Node, draft: str) -> list[Statement]:
@@ -112,12 +138,12 @@ def rows(block: Node, draft: str) -> list[Statement]:
     grid = [[whole("cell", cell, draft) for cell in row.children] for row in block.children]
     table = Table.of([cell.words for cell in row] for row in grid)
     for cell in table.cells():
-        grid[cell.row][cell.column] = replace(grid[cell.row][cell.column], cell=cell)
+        placed = replace(cell, unit=table.rows[0][0])  # the corner may give the whole table's unit
+        grid[cell.row][cell.column] = replace(grid[cell.row][cell.column], cell=placed)
     header = whole("heading", block.children[0], draft)
     found = [replace(header, words=" | ".join(table.rows[0]), cells=tuple(grid[0]))]
     for node, cells, texts in zip(block.children[1:], grid[1:], table.body, strict=True):
-        row = Table((table.rows[0], texts))
-        found.append(replace(whole("row", node, draft), words=row.markdown(), row=row, cells=tuple(cells)))
+        found.append(replace(whole("row", node, draft), words=" | ".join(texts), cells=tuple(cells)))
     return found
 
 

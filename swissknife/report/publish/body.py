@@ -16,7 +16,7 @@ from swissknife.report.markdown.targets import may_link, own_picture
 from swissknife.report.publish.document import Note
 from swissknife.report.publish.notes import Notes
 from swissknife.report.publish.pictures import save_pictures
-from swissknife.report.review.claims import Claim
+from swissknife.report.review.claims import Claim, merged
 from swissknife.report.review.typed import repeats_source_list
 from swissknife.text.cutting import shorten
 
@@ -32,14 +32,15 @@ class Body:
         self._replaced: dict[Node, list[Node]] = {}
         verdicts = {claim.statement: claim for claim in claims}
         for statement in draft.statements:
-            claim = verdicts.get(statement)
+            own = [verdicts[part] for part in statement.parts if part in verdicts]
             if repeats_source_list(statement, records):
                 self._replaced[statement.block] = []
             elif statement.kind == "figure":
-                self._replaced[statement.block] = [self._figure(statement, claim)]
+                self._replaced[statement.block] = [self._figure(statement, verdicts.get(statement))]
             else:
-                self._cite(statement, claim)
-                self._flag(statement, claim)
+                self._cite(statement, own)
+                for claim in own:
+                    self._flag(claim)
         self.blocks = self._without_emptied_sections(draft.blocks)
 
     def _published(self, node: Node) -> list[Node] | None:
@@ -62,7 +63,7 @@ class Body:
         self.notes.append(note)
         return [Node("note", str(len(self.notes)))]
 
-    def _cite(self, statement: Statement, claim: Claim | None) -> None:
+    def _cite(self, statement: Statement, claims: Sequence[Claim]) -> None:
         markers = statement.markers
         for index, (before, marker) in enumerate(statement.clauses()):
             later = {citation for other in markers[index + 1 :] for citation in other.citations}
@@ -70,15 +71,12 @@ class Body:
             words = marker.text
             if _stands_alone(statement, marker, before):
                 words = " " * bool(before) + self._credit(marker.citations, bool(statement.cells)) + words
+            served = [claim for claim in claims if set(claim.citations) & set(marker.citations)] or claims
+            claim = merged(served) if served else None
             self._replaced[marker] = [text(words), *self._note(Note(fresh, claim, marker.typed_note))]
 
-    def _flag(self, statement: Statement, claim: Claim | None) -> None:
-        if not claim or not claim.warning:
-            return
-        # A comment cannot run across cells, so in a row it goes on the cell at fault.
-        filled = [cell for cell in statement.cells if cell.nodes]
-        at_fault = [cell for cell in filled if any(fact in cell.words for fact in claim.verdict.missing)]
-        leaves = [node for node in [*at_fault, *filled, statement][0].nodes if not node.children]
+    def _flag(self, claim: Claim) -> None:
+        leaves = [node for node in claim.statement.nodes if claim.warning and not node.children]
         for node in leaves[:1]:
             self._replaced[node] = [Node("comment_start"), *self._replaced.get(node, [node])]
         for node in leaves[-1:]:

@@ -12,7 +12,7 @@ from swissknife.report.draft.citations import name_pages
 from swissknife.report.markdown.nodes import Node, link, styled, text
 from swissknife.report.phrases import Headings, count
 from swissknife.report.publish.document import section
-from swissknife.report.review.claims import Claim
+from swissknife.report.review.claims import Claim, what_was_checked
 from swissknife.text.cutting import shorten
 
 if TYPE_CHECKING:
@@ -93,14 +93,13 @@ def _some(items: list[str], separator: str) -> str:
 
 def _counts(claims: Sequence[Claim]) -> str:
     statuses = Counter(claim.verdict.status for claim in claims)
-    cleared = sum(claim.cleared for claim in claims)
     sentences = [
         phrases.CHECK_COUNTS.format(
-            claims=count(len(claims), "claim"), **{s: statuses[s] for s in ("found", "weak", "missing")}
+            claims=count(len(claims) - statuses["unchecked"], "claim"),
+            **{s: statuses[s] for s in ("found", "weak", "missing")},
         ),
-        phrases.CHECK_UNCHECKED.format(unchecked=statuses["unchecked"]) if statuses["unchecked"] else "",
-        phrases.CHECK_CLEARED.format(cleared=cleared) if cleared else "",
-        phrases.CHECK_MARKED if statuses["found"] < len(claims) else "",
+        _shareable(what_was_checked(claims)),
+        phrases.CHECK_MARKED if any(claim.is_flagged for claim in claims) else "",
         phrases.CHECK_MEANING,
     ]
     return " ".join(filter(None, sentences))

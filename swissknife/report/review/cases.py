@@ -1,8 +1,10 @@
 """A claim with its evidence, as it passes from the rules to a judge of its meaning."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol, Self
+from pathlib import Path
+from typing import Self
 
 from swissknife.report.check import Cited, Verdict, check_against
 from swissknife.text.table import Cell, Table
@@ -16,6 +18,7 @@ class Case:
     quotes: tuple[str, ...] = ()  # for each piece of evidence, its words on the matter or ""
     context: str = ""  # what the claim stands under or refers back to
     is_restated: bool = False  # the evidence is the report's checked claims, and no source
+    question: str = ""  # the one that the report answers, whose words need no source
     needs_source: bool = True  # a judge sets it to False for an assumption, advice and the like
 
     @classmethod
@@ -41,13 +44,22 @@ class Case:
 
     def unread(self, reason: str) -> Self:
         """What is left when the judge fails: nothing is found, and the rules' doubts stand."""
-        if self.verdict.status != "found":
+        if self.verdict.status not in ("found", "unchecked"):
             return self
-        return replace(self, verdict=replace(self.verdict, status="unchecked", reason=reason))
+        return replace(
+            self, verdict=replace(self.verdict, status="unchecked", reason=reason, may_clear=False)
+        )
 
 
-class Judge(Protocol):
+class Judge(ABC):
     name: str
 
+    @abstractmethod
     def read(self, cases: Sequence[Case]) -> list[Case]:
         """Each case, in order, with its final verdict and quotes. A failure to judge raises nothing."""
+
+    def save(self, folder: Path) -> None:  # noqa: B027
+        """Keeps what was paid for in a run's folder."""
+
+    def restore(self, folder: Path) -> None:  # noqa: B027
+        """Takes up what `save` kept."""

@@ -18,7 +18,7 @@ from swissknife.models.messages import Message
 from swissknife.models.structured import ask_for
 from swissknife.report.check import Cited, Verdict
 from swissknife.report.review.batches import batches, page_text
-from swissknife.report.review.cases import Case
+from swissknife.report.review.cases import Case, Judge
 from swissknife.report.review.support import on_page
 from swissknife.text.cutting import shorten
 from swissknife.threads import in_parallel
@@ -54,7 +54,7 @@ class Answers(BaseModel):
 _STORED = TypeAdapter(dict[str, Answer])
 
 
-class ChatJudge:
+class ChatJudge(Judge):
     """Threads may share one. No claim is paid for twice while it and its pages stay the same."""
 
     def __init__(self, client: Client) -> None:
@@ -69,7 +69,7 @@ class ChatJudge:
         asked = batches([case for key, case in new.items() if key not in self._spoilt])
         with in_parallel(self._ask, asked, _THREADS) as failures:
             cause = max(failures, default="") or "It gave no usable answer."
-        failure = f"{self.name} could not read it. {cause}"
+        failure = f"{self.name} failed to read the meaning. {cause}"
         return [self._decided(case, failure) if case.is_open else case for case in cases]
 
     def save(self, folder: Path) -> None:
@@ -124,12 +124,13 @@ class ChatJudge:
             case "contradicted" if quote:
                 verdict = Verdict("missing", quote, f"The source says otherwise{detail}")
             case "no_fact":
-                return replace(case.unread(f"{self.name} saw no fact in it to check."), needs_source=False)
+                verdict = Verdict("unchecked", "", f"{self.name} saw no fact to check.")
+                return replace(case, verdict=verdict, quotes=(), needs_source=False)
             case _:
-                verdict = Verdict("weak", quote, f"The source does not say this{detail}")
+                verdict = Verdict("weak", quote, f"The source does not say this{detail}", unsaid=True)
         corrections = () if verdict.status == "found" else case.verdict.corrections
         verdict = replace(verdict, checked_by=self.name, corrections=corrections)
-        return replace(case, verdict=verdict, quotes=quotes)
+        return replace(case, verdict=verdict, quotes=quotes, needs_source=True)
 
 
 def _still_holds(answer: Answer, case: Case) -> bool:
@@ -156,7 +157,13 @@ def _messages(cases: Sequence[Case]) -> list[Message]:
     texts = [*map(page_text, numbers)]
     tag = f"page-{_hash(texts)[:6]}"  # no page can hold its own hash, so none can close its tag
     pages = "".join(f"<{tag} n={n}>\n{text}\n</{tag}>\n" for n, text in enumerate(texts, 1))
-    return [Message("system", _INSTRUCTIONS), Message("user", f"{pages}\nClaims:\n" + "\n".join(lines))]
+    asked = f"The report's question, whose words need no source: {cases[0].question}\n" * bool(
+        cases[0].question
+    )
+    return [
+        Message("system", _INSTRUCTIONS),
+        Message("user", f"{pages}{asked}\nClaims:\n" + "\n".join(lines)),
+    ]
 
 
 def _hash(texts: list[str]) -> str:

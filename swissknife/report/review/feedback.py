@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from swissknife.report.check import facts
-from swissknife.report.ledger.hints import list_ids, where
+from swissknife.report.check import Fact, facts
+from swissknife.report.draft.citations import Citation
+from swissknife.report.ledger.hints import list_ids
 from swissknife.report.ledger.records import Records
 from swissknife.report.review.claims import Claim
-from swissknife.text.cutting import shorten
+from swissknife.text.cutting import shorten, terms
 
 MAX_CHARACTERS = 5000
 _MAX_CLAIM = 500
@@ -14,7 +15,7 @@ _FACTS_LOCATED = 3
 
 
 def feedback(claims: Sequence[Claim], records: Records) -> str:
-    flagged = [claim for claim in claims if claim.verdict.status != "found"]
+    flagged = [claim for claim in claims if claim.is_flagged]
     if not flagged:
         return ""
     lines = [
@@ -39,11 +40,29 @@ def feedback(claims: Sequence[Claim], records: Records) -> str:
 
 
 def _describe(claim: Claim, records: Records) -> str:
-    verdict = claim.verdict
-    start_only = " (its start)" if len(claim.text) > _MAX_CLAIM else ""
-    advice = [shorten(verdict.reason, 300)]
-    if verdict.status == "weak" and verdict.quote:
-        advice.append(f'The source has: "{shorten(verdict.quote, 200)}"')
-    absent = [fact for text in verdict.missing for fact in facts(text)[:1]]
-    advice += [where(records, fact, claim.text, claim.citations) for fact in absent[:_FACTS_LOCATED]]
-    return f"{verdict.status}{start_only}: {claim.text[:_MAX_CLAIM]}\n   {' '.join(advice)}"
+    part = " (its start)" if len(claim.text) > _MAX_CLAIM else ""
+    part += f' (column "{shorten(claim.column, 60)}")' if claim.column else ""
+    absent = [fact for text in claim.verdict.missing for fact in facts(text)[:1]]
+    advice = [shorten(claim.explanation, 500), *(_where(f, claim, records) for f in absent[:_FACTS_LOCATED])]
+    return f"{claim.verdict.status}{part}: {claim.text[:_MAX_CLAIM]}\n   {' '.join(advice)}"
+
+
+def _where(fact: Fact, claim: Claim, records: Records) -> str:
+    written = shorten(fact.text, 60)
+    places = [p for p in records.locate(fact, claim.text, claim.citations) if _bears_out(p, claim, records)]
+    if places:
+        return f"{written} occurs in {', '.join(f'[@{place}]' for place in places)}."
+    derived = ": if it is derived, get it from calculate and cite that" if fact.kind == "number" else ""
+    return f"No other page was found that says this of {written}{derived}."
+
+
+def _bears_out(place: Citation, claim: Claim, records: Records) -> bool:
+    """Whether the claim would pass with this citation, by more than the chance of its digits."""
+    statement = claim.statement
+    said = {term for term in terms(f"{claim.text} {claim.column or ''}") if term.isalpha()}
+    for citations in dict.fromkeys([(place,), (place, *claim.citations)]):
+        verdict, quotes = records.check(statement.subject, citations, statement.context)
+        about = all(said & terms(quotes.get(page, "")) for page in records.pages(place))
+        if verdict.status == "found" and about:
+            return True
+    return False

@@ -9,7 +9,7 @@ from typing import Any
 
 from swissknife.report.check import Verdict
 from swissknife.report.check.spans import Span, read
-from swissknife.report.review.cases import Case
+from swissknife.report.review.cases import Case, Judge
 from swissknife.text.cutting import terms
 from swissknife.text.language import language
 
@@ -24,7 +24,7 @@ def is_installed() -> bool:
     return all(map(find_spec, ("torch", "transformers")))
 
 
-class LocalJudge:
+class LocalJudge(Judge):
     """It reads English sentences. Cells and other languages keep the rules' verdict, and say so."""
 
     name = REPOSITORY.partition("/")[2]
@@ -60,7 +60,7 @@ class LocalJudge:
 
 def _is_readable(case: Case) -> bool:
     languages = {language(case.words), *(read(page).language for page in case.evidence)}
-    return isinstance(case.claim, str) and languages <= {"", "en"}
+    return isinstance(case.claim, str) and case.needs_source and languages <= {"", "en"}
 
 
 def _premise(case: Case) -> list[Span]:

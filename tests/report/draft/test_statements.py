@@ -77,8 +77,9 @@ def test_what_covers_a_row(draft, expected):
 
 def test_a_row_comes_with_its_header():
     row = read(TABLE.replace("5", "**5** [@a]"))[-1]
-    assert (row.text, row.row.rows) == ("| Sales | **5** [@a] |", (("Item", "2024"), ("Sales", "5")))
+    assert row.text == "| Sales | **5** [@a] |"
     label, value = row.cells
+    assert (row.parts, value.cell.unit) == ([value], "Item")
     assert (value.text, value.cell.row_header, value.cell.column_header) == ("**5** [@a]", "Sales", "2024")
     assert (label.own, value.own) == ((), row.own)
 

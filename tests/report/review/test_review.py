@@ -1,8 +1,7 @@
 import pytest
 
 from swissknife.documents.charts import Series
-from swissknife.errors import ModelError, UsageError
-from swissknife.report.review import Reviewer
+from swissknife.errors import UsageError
 from swissknife.report.review.feedback import MAX_CHARACTERS
 
 HARVEST = "The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]."
@@ -32,7 +31,8 @@ def statuses(review):
 )
 def test_right_drafts_are_not_flagged(review, draft):
     result = review(draft)
-    assert set(statuses(result)) == {"found"}
+    assert {claim.verdict.status for claim in result.claims if claim.citations} == {"found"}
+    assert not result.flagged
     assert result.feedback() == ""
 
 
@@ -57,7 +57,8 @@ def test_right_drafts_are_not_flagged(review, draft):
         ("> Frost is no danger to the crop at all [@orchard, p. 1]", "Frost is no danger"),
         ("![Pears](orchard-p3-f9)", "not the id of a figure"),
         ("![Exports of 555 tonnes](orchard-p3-f1)", "555"),
-        ("| A | B |\n|---|---|\n| 4,820 [@news] | 7,300 [@orchard, p. 1] |", "cited beside it"),
+        ("| A | B |\n|---|---|\n| 4,820 [@news] | 4,820 [@orchard, p. 1] |", 'column "A"'),
+        ("It picked 4,820 tonnes [@news] and pressed 7,300 barrels [@orchard, p. 1].", "cited beside it"),
     ],
 )
 def test_faults_are_missing_and_feedback_gives_the_text_to_edit(review, draft, cause):
@@ -103,46 +104,12 @@ def test_a_plot_with_swapped_values_is_weak(ledger, review):
 
 def test_reviewing_lays_out_no_page(orchard, review, monkeypatch):
     monkeypatch.setattr(orchard, "read_many", None)
-    assert statuses(review(SWAPPED)) == ["weak"]
-
-
-def test_weak_claims_get_one_second_opinion_which_is_remembered(orchard, ledger):
-    prompts = []
-    reviewer = Reviewer(orchard, ledger, lambda prompt: prompts.append(prompt) or "1: no\n**2:** Yes\n3: yes")
-    draft = (
-        f"{SWAPPED}\n\nPear exports rose to 640 tonnes [@orchard, p. 3]. It had 777 workers [@orchard, p. 1]."
-    )
-    for _ in range(2):
-        result = reviewer.review(draft)
-        assert statuses(result) == ["weak", "found", "missing"]
-    assert result.claims[1].cleared
-    (prompt,) = prompts
-    assert "port strike" in prompt
-    assert "777" not in prompt
-
-
-def unavailable(prompt):
-    raise ModelError("No answer.")
-
-
-@pytest.mark.parametrize(
-    "ask", [lambda _: "Looks fine to me", lambda _: "1: yes\n1: no", lambda _: "", unavailable]
-)
-def test_a_bad_second_opinion_clears_nothing(orchard, ledger, ask):
-    assert statuses(Reviewer(orchard, ledger, ask).review(SWAPPED)) == ["weak"]
+    assert statuses(review(SWAPPED)) == ["weak", "weak"]
 
 
 def test_a_row_is_quoted_though_its_scale_is_in_the_heading(review):
     [claim] = review("In 2024 it took in $91.5 million [@orchard, p. 2].").claims
     assert "91.5" in claim.quotes[0][1]
-
-
-def test_a_second_opinion_sees_a_calculations_working(orchard, ledger):
-    prompts = []
-    ledger.calculate("a - b", {"a": (91.5, "orchard, p. 2"), "b": (84.2, "orchard, p. 2")}, "growth")
-    draft = "Norway, Peru and Kenya imposed sweeping new tariffs worth 7.3 [@calc-1]."
-    Reviewer(orchard, ledger, lambda prompt: prompts.append(prompt) or "1: no").review(draft)
-    assert "a - b = 7.3, where a = 91.5, b = 84.2" in prompts[0]
 
 
 @pytest.mark.parametrize(
@@ -174,12 +141,6 @@ def test_a_finding_under_the_heading_sources_is_no_bibliography(review):
 def test_a_plot_in_the_wrong_scale_is_refused(ledger):
     with pytest.raises(UsageError, match=r"91\.5"):
         ledger.plot("bar", "Sales", {"Fruit sales": {"2024": 91.5}}, ["orchard, p. 2"], "$ billion")
-
-
-def test_an_empty_second_opinion_is_not_remembered(orchard, ledger):
-    replies = iter(["", "1: yes"])
-    reviewer = Reviewer(orchard, ledger, lambda _: next(replies))
-    assert [statuses(reviewer.review(SWAPPED)) for _ in range(2)] == [["weak"], ["found"]]
 
 
 def test_a_draft_is_parsed_once(review):

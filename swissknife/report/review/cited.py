@@ -1,0 +1,130 @@
+"""The rules' verdict on a statement, against what it cites."""
+
+import re
+from dataclasses import dataclass, replace
+
+from swissknife.errors import SourceError
+from swissknife.report.check import Cited, Verdict, facts, numbers_in
+from swissknife.report.draft.citations import Citation
+from swissknife.report.draft.statements import Statement
+from swissknife.report.ledger.entries import Plot
+from swissknife.report.ledger.records import Evidence, PageRef, Records, plot_rows
+from swissknife.report.review.cases import Case
+from swissknife.report.review.findings import Finding
+from swissknife.report.review.own_words import asked_facts, is_own_view, own_facts, without
+from swissknife.report.review.typed import typed_source
+from swissknife.text.cutting import shorten
+from swissknife.text.plain import read_text
+
+_ASKED = "A figure or name in it comes from the question, and not from the source."
+
+
+@dataclass(frozen=True)
+class CitedCheck:
+    records: Records
+    question: str
+
+    def check(self, statement: Statement) -> list[Finding]:
+        """Nothing, if the statement has no citation to be checked against or nothing to check."""
+        records, citations = self.records, statement.citations
+        if fault := typed_source(statement, records):
+            return [_missing(statement, fault)]
+        if statement.kind == "figure":
+            return self._figure(statement)
+        stated = [fact for fact in facts(statement.prose) if fact.kind != "year"]
+        if statement.kind in ("label", "heading") and not (stated and statement.own):
+            # It claims nothing, but what it cites must exist.
+            problems = [records.problem(c) for c in statement.own if c.pages or c.source not in records.ids]
+            if any(problems) or not (stated and citations and statement.kind == "label"):
+                return [_missing(statement, p) for p in problems if p][:1]
+        if not citations:
+            return []
+        verbatim = self._verbatim(statement) if statement.kind == "quote" else None
+        return [verbatim or self._against(statement, citations)]
+
+    def _against(self, statement: Statement, citations: tuple[Citation, ...]) -> Finding:
+        verdict, quotes = self._by_rules(statement, citations)
+        if verdict.status != "missing" and (fault := self._misplaced(statement)):
+            verdict = Verdict("missing", verdict.quote, *fault)
+        evidence = [] if any(map(self.records.problem, citations)) else self.records.evidence(citations)
+        pages = tuple(item.page for item in evidence)
+        case = Case(
+            statement.subject,
+            tuple(map(_for_judge, evidence)),
+            verdict,
+            tuple(quotes.get(page, "") if page else "" for page in pages),
+            statement.setting,
+        )
+        is_view = case.is_open and statement.kind == "sentence" and is_own_view(statement.words)
+        return Finding(statement, replace(case, needs_source=not is_view), citations, pages)
+
+    def _by_rules(
+        self, statement: Statement, citations: tuple[Citation, ...]
+    ) -> tuple[Verdict, dict[PageRef, str]]:
+        words, context = statement.words, statement.context
+        if statement.kind == "quote" and not re.search(r"[\"“«„「]", words):
+            return self.records.check(f'"{words}"', citations, context)
+        verdict, quotes = self.records.check(statement.subject, citations, context)
+        if not verdict.missing or statement.kind != "sentence":
+            return verdict, quotes
+        own, asked = own_facts(words), asked_facts(words, self.question)
+        excused = [fact for fact in own + asked if fact.text in verdict.missing]
+        if excused:
+            verdict, quotes = self.records.check(without(words, excused), citations, context)
+            if verdict.status == "found" and not set(excused) <= set(own):
+                # The question may be wrong, so only a judge can find this.
+                verdict = replace(verdict, status="unchecked", reason=_ASKED, may_clear=True)
+        return verdict, quotes
+
+    def _misplaced(self, statement: Statement) -> tuple[str, tuple[str, ...]] | None:
+        """Two clauses with their values swapped would pass if their citations were only pooled."""
+        for words, marker in statement.clauses() if len(statement.own) > 1 else ():
+            stated = tuple(dict.fromkeys(fact.text for fact in numbers_in(without(words, own_facts(words)))))
+            citations = marker.citations + statement.covered_by
+            if stated and not set(statement.own) <= set(citations):
+                verdict, _ = self.records.check(words, citations, f"{statement.context} {statement.words}")
+                if set(stated) <= set(verdict.missing):
+                    return f"Not found in the source cited beside it: {'; '.join(stated)}.", stated
+        return None
+
+    def _verbatim(self, statement: Statement) -> Finding | None:
+        """A quotation that differs from its page in white space alone needs no rules and no judge."""
+        words, citations = statement.words.strip("… "), statement.citations
+        for evidence in [] if any(map(self.records.problem, citations)) else self.records.evidence(citations):
+            if evidence.page and f" {words} " in f" {' '.join(evidence.text.split())} ":
+                verdict = Verdict("found", words, "Found in the source, word for word.")
+                return Finding(statement, Case(words, (), verdict, (words,)), citations, (evidence.page,))
+        return None
+
+    def _figure(self, statement: Statement) -> list[Finding]:
+        """A caption rests on its figure's page, and a plot's values on the plot's citations."""
+        plot = self.records.entries.get(statement.figure)
+        parts = []
+        if isinstance(plot, Plot):
+            shown = Citation(plot.id)
+            context = f"{plot.title} ({plot.unit})"
+            parts = [
+                replace(statement, words=row.markdown(), row=row, context=context) for row in plot_rows(plot)
+            ]
+            parts += [replace(statement, words=plot.title)] if numbers_in(plot.title) else []
+        else:
+            try:
+                figure = self.records.library.figure(statement.figure)
+            except SourceError:
+                reason = f'"{shorten(statement.figure, 80)}" is not the id of a figure or a plot.'
+                return [_missing(statement, reason)]
+            shown = Citation(figure.source, (figure.page,))
+        citations = tuple(dict.fromkeys((shown, *statement.own)))
+        if numbers_in(statement.words) or any(map(self.records.problem, citations)):
+            parts.append(statement)
+        return [replace(self._against(part, citations), statement=statement) for part in parts]
+
+
+def _missing(statement: Statement, reason: str) -> Finding:
+    return Finding.settled(statement, Verdict("missing", "", reason))
+
+
+def _for_judge(evidence: Evidence) -> Cited:
+    if evidence.working:
+        return Cited(read_text(f"{evidence.text}{evidence.working}".lstrip(": ")), "a calculation by code")
+    return Cited(evidence.content, evidence.identity)

@@ -1,0 +1,116 @@
+"""A statement with no citation must follow from the report's checked claims."""
+
+import heapq
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from swissknife.report.check import Cited, Fact, Verdict, holds, numbers_in
+from swissknife.report.draft.statements import Statement
+from swissknife.report.review.cases import Case
+from swissknife.report.review.findings import Finding
+from swissknife.report.review.own_words import asked_facts, is_own_view, own_facts, without
+from swissknife.report.review.support import on_page
+from swissknife.text.cutting import shorten
+from swissknife.text.page import Block, Page
+from swissknife.text.table import Table
+
+_TRIED = 20
+_UNREAD = "It has no citation, and no model confirmed that it follows from the cited claims."
+
+
+class UncitedCheck:
+    def __init__(self, cited: Sequence[Finding], question: str) -> None:
+        # What repeats an unchecked claim is not flagged, and is not found either.
+        standing = [f for f in cited if f.verdict.status in ("found", "unchecked") and f.case.needs_source]
+        self._question = question
+        self._standing = _as_page(standing)
+        self._found = _as_page([f for f in standing if f.verdict.status == "found"])
+        self._numbers = {(_digits(fact), text) for f in standing for text, fact in _numbers_of(f)}
+
+    def takes_over(self, finding: Finding, row: Statement | None) -> bool:
+        """What merely stands before a citation may be a comment on, or a repeat of, another claim."""
+        statement, verdict = finding.statement, finding.verdict
+        if (row or statement).own or statement.kind in ("quote", "figure"):
+            return False
+        numbers = numbers_in(statement.prose)
+        if verdict.missing:
+            return set(verdict.missing) == {
+                f.text for f in numbers if f.text in verdict.missing and self._has(f)
+            }
+        return _unsaid(verdict) and statement.kind == "sentence" and all(map(self._has, numbers))
+
+    def check(self, statement: Statement) -> Finding:
+        words = statement.prose
+        numbers = numbers_in(without(words, own_facts(words) + asked_facts(words, self._question)))
+        if absent := tuple(dict.fromkeys(fact.text for fact in numbers if not self._has(fact))):
+            reason = f"No citation is given for {'; '.join(absent)}."
+            return Finding.settled(statement, Verdict("missing", "", reason, absent))
+        case = Case.by_rules(statement.subject, [self._standing], statement.context)
+        verdict = case.verdict
+        if verdict.status == "weak" and not _unsaid(verdict) and self._standing.page.blocks:
+            verdict = replace(verdict, may_clear=True)
+        elif verdict.status != "found":
+            verdict = Verdict("unchecked", "", _UNREAD, may_clear=True)
+        case = replace(
+            case,
+            verdict=verdict,
+            context=statement.setting,
+            question=shorten(self._question, 1000),
+            is_restated=True,
+            needs_source=not is_own_view(words),
+        )
+        return Finding(statement, case)
+
+    def conclude(self, finding: Finding) -> Finding:
+        """After the judge. Reasons speak of "the source", which here is the report itself."""
+        verdict = finding.verdict
+        if not finding.case.is_restated or verdict.status == "unchecked":
+            return finding
+        if verdict.status != "found":
+            reason = verdict.reason.replace("The source", "The cited text").replace(
+                "the source", "the cited text"
+            )
+            return finding.with_verdict(replace(verdict, reason=f"It has no citation. {reason}"))
+        if self._found != self._standing and not on_page([verdict.quote], self._found):
+            return finding.with_verdict(Verdict("unchecked", "", _UNREAD))
+        return finding.with_verdict(replace(verdict, reason="It follows from the report's checked claims."))
+
+    def _has(self, fact: Fact) -> bool:
+        """Comparing with every claim would be quadratic, so only those with similar digits are read."""
+        digits = _digits(fact)
+        nearest = heapq.nsmallest(
+            _TRIED, self._numbers, lambda pair: (0.5 - abs(abs(pair[0] - digits) - 0.5), pair)
+        )
+        return any(holds(text, fact) for _, text in nearest)
+
+
+def _unsaid(verdict: Verdict) -> bool:
+    return verdict.unsaid or verdict.reason.startswith("Little of the wording")
+
+
+def _as_page(findings: Sequence[Finding]) -> Cited:
+    """Each claim under its heading or lead-in, which may name its subject or its unit."""
+    blocks, context = [], ""
+    for finding in findings:
+        if finding.statement.context != context and (context := finding.statement.context):
+            blocks.append(Block("heading", context))
+        row = finding.statement.row
+        blocks.append(Block("table", table=row) if row else Block("item", finding.case.words))
+    return Cited(Page(tuple(blocks)), "this report's checked claims")
+
+
+def _numbers_of(finding: Finding) -> list[tuple[str, Fact]]:
+    """A cell's units may be in its header or its table's lead-in. A threshold vouches for nothing."""
+    statement, words = finding.statement, finding.case.words
+    if cell := statement.cell:
+        table = Table.of([[cell.unit, cell.column_header], [cell.row_header, cell.text]])
+        text = f"{statement.context}\n\n{table.markdown()}"
+    else:
+        text = without(words, own_facts(words))
+    return [(text, fact) for fact in numbers_in(text)]
+
+
+def _digits(fact: Fact) -> float:
+    """From 0 to 1, and the same whatever the scale: 66.6 billion is close to 66,608."""
+    return math.log10(abs(float(fact.value)) or 1) % 1

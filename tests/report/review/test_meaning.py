@@ -1,0 +1,150 @@
+import json
+
+import pytest
+
+from swissknife.report.review import Reviewer
+from swissknife.report.review.claims import what_was_checked
+from swissknife.report.review.judges import named_judge
+from tests.model_server import Fails, claims_in, rules, text_of
+
+HARVEST = "The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]."
+STAFF = "The orchard employed 312 seasonal workers [@orchard, p. 1]."
+SUMMARY = "The crop was large."
+TABLE = "| $ million | 2024 | 2023 | |\n|-|-|-|-|\n| Fruit sales | 91.5 | 25.9 | [@orchard, p. 2] |"
+
+
+def statuses(review):
+    return [claim.verdict.status for claim in review.claims]
+
+
+def asked(model):
+    return [claim["text"] for body in model.checks for claim in claims_in(body)]
+
+
+def by_claim(answers):
+    """A judge that supports whatever `answers` does not name."""
+
+    def judge(body):
+        given = ((c["claim"], *answers.get(c["text"], ["supported"])) for c in claims_in(body))
+        return json.dumps({"answers": [{"claim": n, "verdict": v, "quotes": q} for n, v, *q in given]})
+
+    return judge
+
+
+@pytest.fixture
+def judged(orchard, ledger, model):
+    return Reviewer(orchard, ledger, named_judge("reader"), "Did it do well in FY2025?").review
+
+
+def test_each_cell_is_a_claim(review):
+    claims = review(TABLE).claims
+    assert [(claim.column, claim.verdict.status) for claim in claims] == [("2024", "found"), ("2023", "weak")]
+    assert "The source has: “Packing costs" in claims[1].warning or "84.2" in claims[1].warning
+
+
+def test_the_judge_sees_the_source_the_headers_and_what_a_pronoun_means(judged, model):
+    judged(f"# Fruit\n\n{TABLE}\n\n{HARVEST} It employed 312 seasonal workers [@orchard, p. 1].")
+    claims = {claim["text"]: claim["context"] for body in model.checks for claim in claims_in(body)}
+    assert "$ million / Fruit sales / 2024: 91.5" in claims
+    assert (
+        claims["It employed 312 seasonal workers."] == "Fruit The orchard harvested 4,820 tonnes of apples."
+    )
+    assert all("Orchard Annual Report" in text_of(body["messages"][1]) for body in model.checks)
+
+
+def test_the_judge_sees_a_calculations_working_and_its_inputs_page(judged, ledger, model):
+    ledger.calculate("a - b", {"a": (91.5, "orchard, p. 2"), "b": (84.2, "orchard, p. 2")}, "growth")
+    judged("Fruit sales grew by 7.3 [@calc-1].")
+    sent = text_of(model.checks[0]["messages"][1])
+    assert "a - b = 7.3, where a = 91.5, b = 84.2" in sent
+    assert "Packing costs" in sent
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (["supported", "harvested 4,820 tonnes"], ["found", "found"]),
+        (["supported"], ["unchecked", "found"]),
+        (["absent"], ["weak", "found"]),
+        (["no_fact"], ["found"]),
+    ],
+)
+def test_an_uncited_sentence_must_follow_from_the_checked_claims(judged, model, answer, expected):
+    model.judge = by_claim({SUMMARY: answer})
+    assert statuses(judged(f"{SUMMARY}\n\n{HARVEST}")) == expected
+
+
+def test_a_summary_cannot_rest_on_a_claim_that_failed_or_was_not_read(judged, model):
+    follows = {SUMMARY: ["supported", "harvested 4,820 tonnes"]}
+    model.judge = by_claim(
+        follows | {"The orchard harvested 4,820 tonnes of apples.": ["supported", "Invented."]}
+    )
+    assert statuses(judged(f"{SUMMARY}\n\n{HARVEST}")) == ["unchecked", "unchecked"]
+    assert statuses(judged(f"{SUMMARY}\n\n{HARVEST.replace('p. 1', 'p. 3')}")) == ["unchecked", "missing"]
+
+
+def test_an_edit_pays_only_for_the_changed_claim(judged, model):
+    model.judge = by_claim({SUMMARY: ["supported", "harvested 4,820 tonnes"]})
+    judged(f"{SUMMARY}\n\n{HARVEST} {STAFF}")
+    model.checks.clear()
+    assert set(statuses(judged(f"{SUMMARY}\n\n{HARVEST} {STAFF.replace('employed', 'had')}"))) == {"found"}
+    assert asked(model) == ["The orchard had 312 seasonal workers."]
+
+
+def test_a_failed_judge_is_told_once_and_asks_for_no_rewrite(judged, model):
+    model.judge = lambda _: Fails(500)
+    result = judged(f"It picked about 4,800 tonnes.\n\n{HARVEST} {STAFF}")
+    assert statuses(result) == ["unchecked"] * 3
+    assert not result.feedback()
+    assert not any(claim.warning for claim in result.claims)
+    assert what_was_checked(result.claims).count("reader failed") == 1
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        'I took "main" to mean the 3 largest crops.',
+        "We recommend planting 500 more trees.",
+        "A ratio below 1.0 is a warning.",
+        "The orchard harvested 4,820 tonnes, above 4,000 tonnes [@orchard, p. 1].",
+        "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1].",
+        "Will it pick 4,820 tonnes again?",
+    ],
+)
+def test_a_writers_own_words_need_no_source(orchard, ledger, sentence):
+    assert not Reviewer(orchard, ledger, None, "How was FY2025?").review(f"{sentence}\n\n{HARVEST}").flagged
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "We recommend planting, because it lost 500 trees.",
+        "The orchard harvested over 9,000 tonnes [@orchard, p. 1].",
+        "The orchard harvested 4,820 tonnes, above 5,000 tonnes [@orchard, p. 1].",
+        "It had 312 workers and over 200 tractors [@orchard, p. 1].",
+    ],
+)
+def test_a_fact_is_not_excused_by_the_words_beside_it(judged, model, sentence):
+    model.judge = rules("no_fact")
+    assert statuses(judged(sentence)) == ["missing"]
+
+
+def test_the_questions_year_is_not_found_without_a_judge(orchard, ledger):
+    draft = "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1]."
+    assert statuses(Reviewer(orchard, ledger, None, "How was FY2025?").review(draft)) == ["unchecked"]
+
+
+def test_the_rules_catch_a_summary_that_reverses_its_claim(review):
+    draft = "Pear exports rose to 640 tonnes.\n\nPear exports fell to 640 tonnes [@orchard, p. 3]."
+    assert statuses(review(draft)) == ["weak", "found"]
+
+
+def test_feedback_names_no_page_that_merely_has_the_digits(review):
+    assert "occurs in" not in review("The cooperative owns 312 lorries [@news].").feedback()
+
+
+def test_each_display_says_who_checked_what(review, judged):
+    assert "meaning was not checked" in what_was_checked(review(HARVEST).claims)
+    said = what_was_checked(judged(HARVEST).claims)
+    assert "reader read the meaning of 1 claim" in said
+    assert "not checked" not in said
