@@ -2,9 +2,8 @@
 
 Usage: python benchmarks/claims.py DATA_FOLDER [--show]
 
-DATA_FOLDER/claims holds rows of WiCE and ExpertQA, labelled by those papers' annotators, and
-DATA_FOLDER/meaning rows of SummEdits and FinDVer. claims.jsonl, beside this script, holds model-written and
-model-labelled answers to the reference tasks, with wrong variants.
+DATA_FOLDER/claims holds rows of WiCE and ExpertQA, labelled by those papers' annotators. claims.jsonl, beside
+this script, holds model-written and model-labelled answers to the reference tasks, with wrong variants.
 """
 
 import json
@@ -12,16 +11,14 @@ import random
 import re
 import sys
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 from swissknife.library.library import Library
 from swissknife.report.check import check_against, check_claim
-from swissknife.text.sentences import split_sentences
 
 Row = dict[str, Any]
 Checker = Callable[[str, str], str]
@@ -93,21 +90,6 @@ def public_scores(rows: list[Row], check: Checker) -> dict[str, float]:
     return scores
 
 
-def meaning_scores(texts: list[Row], check: Checker) -> dict[str, float]:
-    """A claim of several sentences passes when each is found."""
-    passed: dict[tuple[str, bool], list[bool]] = defaultdict(list)
-    for text in texts:
-        for row in text["claims"]:
-            sentences = (row["claim"][start:end] for start, end in split_sentences(row["claim"]))
-            found = all(check(sentence, text["evidence"]) == "found" for sentence in sentences)
-            for name in ("meaning", f"meaning, {text['set']}"):
-                passed[name, row["supported"]].append(found)
-    return {
-        f"{name}: balanced accuracy": (mean(passed[name, True]) + 1 - mean(passed[name, False])) / 2
-        for name in sorted({name for name, _ in passed})
-    } | {"meaning: supported, flagged": 1 - mean(passed["meaning", True])}
-
-
 def reference_tasks(data: Path, show: bool) -> None:
     library = Library()
     ids = {name: library.add(data / path).id for name, path in FILES.items()}
@@ -148,9 +130,8 @@ def reference_tasks(data: Path, show: bool) -> None:
 def main() -> None:
     data = Path(sys.argv[1])
     rows = read_rows(data / "claims" / "claims.jsonl")
-    texts = read_rows(data / "meaning" / "claims.jsonl")
     checkers: list[Checker] = [lambda claim, evidence: check_claim(claim, evidence).status, overlap]
-    ours, theirs = (public_scores(rows, check) | meaning_scores(texts, check) for check in checkers)
+    ours, theirs = (public_scores(rows, check) for check in checkers)
     print(f"{'':42}{'swissknife':>12}{'overlap':>12}")
     for name, score in ours.items():
         print(f"{name:42}{score:12.3f}{theirs[name]:12.3f}")

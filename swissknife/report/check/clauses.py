@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ class Assertion:
     clauses: list[Clause]
     cells: tuple[Cell, ...] = ()
 
-    @property
+    @cached_property
     def language(self) -> str:
         return language(" ".join([self.words, *(cell.column_header for cell in self.cells)]))
 

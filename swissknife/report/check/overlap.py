@@ -17,7 +17,7 @@ from swissknife.text.words import words
 _NAME_PENALTY = 3
 _AMOUNT_CREDIT = 8
 _BENEFIT_OF_DOUBT = 3
-_ENOUGH = 0.64
+_ENOUGH = 0.625
 
 _NAME = re.compile(r"(?<=[^\s.:!?|] )[\"“(]?[A-Z]\w+|\b[A-Z]{2,}")
 _ACRONYM = re.compile(r"\b[A-Z]{2,6}(?=s?\b)")

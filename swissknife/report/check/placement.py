@@ -12,7 +12,7 @@ from swissknife.text.finance import QUALIFIERS
 
 _ASIDE = re.compile(r"\([^()]*\)")
 _NAMED_AFTER = re.compile(r" ?(?:of|in|on|for)\b")
-_NEGATED = re.compile(r"\bnot?\b", re.IGNORECASE)
+_NEGATED = re.compile(r"\b(?:not?|neither|none)\b", re.IGNORECASE)
 _GOES_ON = re.compile(r"[\W\d]*(?:in [\d\s]+)?(?:to|or|-|\()\s*")
 _MOSTLY = 0.66
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from swissknife.report.markdown.text import CJK
 from swissknife.text.cutting import shorten
+from swissknife.text.language import CJK
 
 _MOST_SHOWN = 5
 _AROUND = 40  # characters on each side of a match

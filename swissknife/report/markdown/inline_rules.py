@@ -7,7 +7,7 @@ from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.rules_inline import emphasis as strict_emphasis
 
-from swissknife.report.markdown.text import CJK
+from swissknife.text.language import CJK
 
 _STOP = re.compile(r"[\n!$&*<\[\\\]_`~]|https?://|www\.")
 _ADDRESS = re.compile(

@@ -12,7 +12,8 @@ from markdown_it.token import Token
 from swissknife.report.markdown.inline_rules import TAGS
 from swissknife.report.markdown.nodes import ANCHORS, Node, Span, plain, walk
 from swissknife.report.markdown.targets import may_link, own_picture
-from swissknife.report.markdown.text import CJK, one_line
+from swissknife.report.markdown.text import one_line
+from swissknife.text.language import CJK
 
 _LEAVES = {"code_inline": "code", "math_inline": "math"}
 _LINE_TAGS = re.compile(r"p|div|li|[uo]l|tr|h\d|hr|summary|pre|blockquote|(fig)?caption")
