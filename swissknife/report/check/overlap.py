@@ -61,10 +61,12 @@ def shortfall(claim: Assertion, found: dict[Clause, list[Place]], readings: list
     if has_footing and earned + credit >= _ENOUGH * (len(present) + len(absent) + credit):
         return None
     if not absent:
-        return Fault("Little of the wording stands together in the source; cite a passage that says this.")
+        return Fault(
+            "Little of the wording stands together in the source; cite a passage that says this.", unsaid=True
+        )
     listed = ", ".join(sorted(absent, key=lambda word: word not in names)[:_WORDS_NAMED])
     advice = "keep closer to it or cite another page"
-    return Fault(f"Little of the wording is in the source (not there: {listed}); {advice}.")
+    return Fault(f"Little of the wording is in the source (not there: {listed}); {advice}.", unsaid=True)
 
 
 def invented_cell(cell: Cell, readings: list[Reading]) -> Fault | None:

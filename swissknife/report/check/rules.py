@@ -88,7 +88,8 @@ class _Check:
         if faults or (wording and not self._in_another_language()):
             fault = max(faults or wording, key=lambda fault: fault.firm)
             misplaced = [c for c, at in self.found.items() if at and self.objections[c][at[0]]]
-            verdict = Verdict("weak", quote, fault.reason, may_clear=not fault.firm)
+            unsaid = all(each.unsaid for each in faults or wording)
+            verdict = Verdict("weak", quote, fault.reason, may_clear=not fault.firm, unsaid=unsaid)
             return self._corrected(verdict, [*misplaced, *self.absent])
         if not wording:
             return Verdict("found", quote, "Found in the source.")

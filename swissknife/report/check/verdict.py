@@ -19,3 +19,4 @@ class Verdict:
 class Fault(NamedTuple):
     reason: str
     firm: bool = False  # it rests on figures alone, so no model may overrule it
+    unsaid: bool = False

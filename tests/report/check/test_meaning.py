@@ -167,3 +167,9 @@ def test_boilerplate_is_no_quote():
         check_claim("The harbour was dredged in 2024.", "© 2024 Harbour Press. All rights reserved.").quote
         == ""
     )
+
+
+def test_what_is_unsaid_is_told_from_what_is_denied():
+    source = "The company did not violate any covenant."
+    assert check_claim("Lenders seem relaxed about the outlook.", source).unsaid
+    assert not check_claim("The company violated a covenant.", source).unsaid
