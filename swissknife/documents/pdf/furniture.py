@@ -25,11 +25,17 @@ def watermarks(lines: list[Raw]) -> list[Raw]:
     usual = median(map(_size, plain)) if plain else 12
     middles = [Box(*line["bbox"]).grown(-0.3 * _size(line)) for line in odd]
     across = {n for n, _ in overlaps(middles, [line["bbox"] for line in plain])}
+    across |= {n for n, line in enumerate(odd) if _size(line) >= 4 * usual and _is_grey_word(line)}
     return [
         line
         for n, line in enumerate(odd)
         if is_slanted(line) + _is_faint(line) + (_size(line) >= 2 * usual) + (n in across) >= 3
     ]
+
+
+def _is_grey_word(line: Raw) -> bool:
+    """A huge one is meant to lie across the text, even where the text stops short of it."""
+    return len(set(line["spans"][0]["color"].to_bytes(3))) == 1 and sum(map(str.isalpha, text_of(line))) > 3
 
 
 def _size(line: Raw) -> float:
@@ -82,7 +88,7 @@ def _beside_prose(numbers: set[Line], words: list[Line]) -> bool:
         nearest = min(row, key=lambda phrase: min(abs(phrase.box.x0 - x), abs(phrase.box.x1 - x)))
         cells = sum(len(phrase.text) < _PROSE for phrase in row if phrase is not nearest)
         texts.append("" if cells and len(row) < 4 and len(nearest.text) < 2 * _PROSE else nearest.text)
-    long = [text for text in texts if len(text) >= _PROSE]
+    long = [text for text in texts if len(text) >= _PROSE / 2]
     runs_on = sum(text[0].islower() or not (text[0].isascii() or text[0].isupper()) for text in long)
     is_pleading = len(numbers) >= 20 and len(rows) < 0.9 * len(numbers) and bool(long)
     return is_pleading or (len(long) >= 0.5 * len(rows) and runs_on >= max(1, 0.2 * len(rows)))

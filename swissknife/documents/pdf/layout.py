@@ -86,7 +86,9 @@ def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] =
         regions = find_regions(page, layer.turn) if use_model else []
         blocks = _by_region(lines, regions, rules, usual) if regions else lay_out(lines, rules, usual)
     else:
-        blocks = paragraphs(rows_of(lines), usual)
+        rows = rows_of(lines)
+        blocks = tables.last_row(rows[0]) if rows and page.number else []
+        blocks += paragraphs(rows[bool(blocks) :], usual)
     blocks += [block for sideways in by_turn.values() for block in paragraphs(rows_of(sideways), 0)]
     return blocks + [Block("notice", notice) for notice in layer.notices]
 

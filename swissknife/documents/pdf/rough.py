@@ -18,7 +18,7 @@ from swissknife.documents.pdf.unmapped import IN_A_WORD
 if TYPE_CHECKING:
     import pymupdf
 
-_LINE_NUMBERS = re.compile(r"\n *(\d{1,5}) *(?=\n)"), re.compile(r"\n *(\d{1,5}) +(?=[^\W\d].{20})")
+_LINE_NUMBERS = re.compile(r"\n *(\d{1,5}) *(?=\n)"), re.compile(r"\n *(\d{1,5}) +(?=\S.{5})")
 
 
 def rough_page(page: pymupdf.Page) -> RoughPage:

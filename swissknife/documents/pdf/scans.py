@@ -36,7 +36,7 @@ def is_nonsense(page: pymupdf.Page, paint: Paint, text: str) -> bool:
     if _is_language(text[len(text) // 3 :][:400], 0) or _is_language(text, 30):
         return False
     # Codes and formulas are no language either, so see whether the longest lines look as they read.
-    lines = [line for line in paint.lines if line["spans"][0]["alpha"] and not _is_language(text_of(line), 1)]
+    lines = [line for line in paint.lines if not _is_language(text_of(line), 1)]
     likeness = []
     with unturned(page):
         for line in sorted(lines, key=lambda line: -len(text_of(line)))[:3]:

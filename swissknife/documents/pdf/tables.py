@@ -36,6 +36,19 @@ def stands_over(row: list[Line], below: list[list[Line]]) -> bool:
     return all(left < line.box.x0 and line.box.x1 < right for line in over) and not row[-1].text.endswith(".")
 
 
+def last_row(row: list[Line]) -> list[Block]:
+    """One row of amounts, as a table leaves at the top of its last page."""
+    cells = _with_signs(row)
+    apart = all(right.box.x0 - left.box.x1 > left.size / 2 for left, right in pairwise(cells))
+    figures = len(cells) > 1 and all(is_figure(cell.text) for cell in cells[1:])
+    is_folio = len(cells) == 2 and cells[1].text.isdecimal()
+    return (
+        [_table([[[cell] for cell in cells]], [], None), *struck_out(row)]
+        if apart and figures and not is_folio
+        else []
+    )
+
+
 def from_rows(rows: list[list[Line]], rules: list[Box]) -> list[Block]:
     """With no grid given: the columns are where the full rows have print, and each line is a row."""
     signed = [row for row in map(_with_signs, rows) if len(row) > 1]

@@ -92,6 +92,12 @@ def test_line_numbers_are_left_out(x, step):
     assert shown(page) == " ".join(MANUSCRIPT * 4)
 
 
+def test_line_numbers_typed_into_their_lines_are_left_out():
+    page = blank()
+    page.insert_text((50, 100), [f"{n:>2}  {line}" for n, line in enumerate(MANUSCRIPT, 8)], fontname="cour")
+    assert shown(page) == " ".join(MANUSCRIPT)
+
+
 def test_the_numbers_of_a_list_are_kept():
     page = blank()
     for n in range(1, 5):

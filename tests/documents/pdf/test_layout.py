@@ -56,14 +56,19 @@ def test_wrapped_text_is_not_spliced_with_a_charts_title():
     assert f"First {PROSE} and" + f" {PROSE}" * 9 in found
 
 
-def test_a_table_keeps_its_header_title_and_unit_over_pages():
+@pytest.mark.parametrize("end", [2, 6])
+def test_a_table_keeps_its_header_title_and_unit_over_pages(end):
     document = pymupdf.open()
     document.new_page().insert_text((72, 90), "Sales by unit (in thousands of euros)")
     draw_table(document[0], SEGMENTS)
-    for _ in range(2):
-        draw_table(document.new_page(), SEGMENTS[1:])
+    for rows in (SEGMENTS[1:], SEGMENTS[1:end]):
+        draw_table(document.new_page(), rows)
     [table] = read(document, 2)[1].tables
-    assert (table.rows, table.title, table.unit) == (SEGMENTS, "Sales by unit", "(in thousands of euros)")
+    assert (table.rows, table.title, table.unit) == (
+        SEGMENTS[:end],
+        "Sales by unit",
+        "(in thousands of euros)",
+    )
 
 
 def test_a_newly_introduced_table_takes_nothing_from_the_page_before():
