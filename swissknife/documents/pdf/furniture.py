@@ -89,6 +89,6 @@ def _beside_prose(numbers: set[Line], words: list[Line]) -> bool:
         cells = sum(len(phrase.text) < _PROSE for phrase in row if phrase is not nearest)
         texts.append("" if cells and len(row) < 4 and len(nearest.text) < 2 * _PROSE else nearest.text)
     long = [text for text in texts if len(text) >= _PROSE / 2]
-    runs_on = sum(text[0].islower() or not (text[0].isascii() or text[0].isupper()) for text in long)
+    runs_on = sum(text[0].islower() or not (text[0].isascii() or text[0].isupper()) for text in texts if text)
     is_pleading = len(numbers) >= 20 and len(rows) < 0.9 * len(numbers) and bool(long)
     return is_pleading or (len(long) >= 0.5 * len(rows) and runs_on >= max(1, 0.2 * len(rows)))

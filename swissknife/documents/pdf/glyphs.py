@@ -108,7 +108,7 @@ def may_strike(span: Raw, shape: Raw) -> bool:
     """Whether a shape that crosses some print is a thin line that runs along it."""
     box, across = Box(*shape["bbox"]), span["turn"] % 180 == 0
     length, thickness = (box.width, box.height) if across else (box.height, box.width)
-    offset = abs(box.y - span["origin"][1] if across else box.x - span["origin"][0]) / span["size"]
+    offset = abs(box.y - span["origin"][1] if across else box.x - span["origin"][0]) / (span["size"] or 1)
     return bool(thickness < 0.4 * span["size"] < length and 0.12 < offset < 0.55 and shape["alpha"])
 
 

@@ -118,7 +118,8 @@ def arrange(head: Grid, body: Grid, rules: list[Box]) -> tuple[Grid, list[str]]:
 
 def _extent_of(column: int, head: Grid, body: Grid) -> Box:
     full = [line for row in body if any(row[1:]) for line in row[column]] + head[-1][column]
-    return extent(full or [line for row in head + body for line in row[column]])
+    lines = full or [line for row in head + body for line in row[column]]
+    return extent(lines) if lines else Box(0, 0, 0, 0)  # a first column that held only the title
 
 
 def _is_central(line: Line, columns: list[Box]) -> bool:

@@ -1,10 +1,15 @@
+import random
+
 import pymupdf
 import pytest
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.pdf import layout
+from swissknife.documents.pdf.captions import with_captions
 from swissknife.documents.pdf.lines import Line
 from swissknife.documents.pdf.reading_order import lay_out
+from swissknife.documents.pdf.tables import from_grid
+from swissknife.text.page import Page
 from tests.documents.pdf.pages import SEGMENTS, blank, draw_table, read, texts
 
 PROSE = "the quick brown fox jumps over the lazy dog"
@@ -147,6 +152,41 @@ def test_a_merged_label_stands_in_each_of_its_rows():
         rules=[Box(-5, y, 250, y) for y in (12, 40)],
     )
     assert [row[0] for row in table.body] == ["North", "North", "South", "South"]
+
+
+def test_no_arrangement_of_cells_loses_one():
+    chance = random.Random(1)
+    pool = [
+        "2023",
+        "2024",
+        "$",
+        "%",
+        "1,204",
+        "(17)",
+        "—",
+        "Total",
+        "sales",
+        "(in millions)",
+        "Table 2",
+        PROSE,
+    ]
+    for _ in range(400):
+        cells = [
+            line(90 * x + chance.choice([0, 0, 30]), y, chance.choice(pool))._replace(
+                bold=chance.random() < 0.2
+            )
+            for y in range(chance.randint(1, 8))
+            for x in range(chance.randint(1, 5))
+            if chance.random() < 0.8
+        ]
+        rules = [
+            Box(chance.choice([0, 90]), 14 * y + 12, 400, 14 * y + 12) for y in chance.sample(range(8), 2)
+        ]
+        blocks = (
+            from_grid(cells, [80, 170, 260], [12, 26, 54], rules) if cells and chance.random() < 0.5 else []
+        )
+        shown = Page(tuple(with_captions(blocks or lay_out(cells, rules)))).markdown()
+        assert all(cell.text in shown for cell in cells)
 
 
 def test_a_scanned_table_beside_text_is_read_in_its_place():
