@@ -24,6 +24,7 @@ _REFERS_BACK = re.compile(
     r"^(?:\S+ ){0,4}(?:its?|they|their|this|that|these|those|he|she|his|her|both|such|the company)\b",
     re.IGNORECASE,
 )
+_BLANK = re.compile(r"\W*|n[./]?a\.?|not (?:stated|given|available|applicable)", re.IGNORECASE)
 _DASHES = ("—", "–", "―", "-- ")
 
 
@@ -47,7 +48,7 @@ class Statement:
         """What is checked by itself. A row's label is read with each cell, unless it states a figure."""
         if self.kind != "row":
             return [self]
-        filled = [cell for cell in self.cells if re.search(r"\w", cell.words)]
+        filled = [cell for cell in self.cells if not _BLANK.fullmatch(cell.words)]
         values = [c for c in filled if c is not self.cells[0] or numbers_in(c.prose) or c.links]
         return values or filled
 

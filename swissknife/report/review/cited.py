@@ -16,7 +16,7 @@ from swissknife.report.review.typed import typed_source
 from swissknife.text.cutting import shorten
 from swissknife.text.plain import read_text
 
-_ASKED = "A figure or name in it comes from the question, and not from the source."
+_ASKED = "A figure, date or name comes from the question, and not from the source."
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,13 @@ class CitedCheck:
         if statement.kind == "quote" and not re.search(r"[\"“«„「]", words):
             return self.records.check(f'"{words}"', citations, context)
         verdict, quotes = self.records.check(statement.subject, citations, context)
-        if not verdict.missing or statement.kind != "sentence":
+        if verdict.status == "found" or statement.kind != "sentence":
             return verdict, quotes
-        own, asked = own_facts(words), asked_facts(words, self.question)
-        excused = [fact for fact in own + asked if fact.text in verdict.missing]
-        if excused:
-            verdict, quotes = self.records.check(without(words, excused), citations, context)
-            if verdict.status == "found" and not set(excused) <= set(own):
+        own = own_facts(words)
+        asked = [f for f in asked_facts(words, self.question) if f.text in verdict.missing and f not in own]
+        if own or asked:
+            verdict, quotes = self.records.check(without(words, own + asked), citations, context)
+            if verdict.status == "found" and asked:
                 # The question may be wrong, so only a judge can find this.
                 verdict = replace(verdict, status="unchecked", reason=_ASKED, may_clear=True)
         return verdict, quotes

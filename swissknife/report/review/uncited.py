@@ -16,7 +16,7 @@ from swissknife.text.page import Block, Page
 from swissknife.text.table import Table
 
 _TRIED = 20
-_UNREAD = "It has no citation, and no model confirmed that it follows from the cited claims."
+_UNREAD = "No citation is given, and no model confirmed support in the cited claims."
 
 
 class UncitedCheck:
@@ -38,7 +38,7 @@ class UncitedCheck:
             return set(verdict.missing) == {
                 f.text for f in numbers if f.text in verdict.missing and self._has(f)
             }
-        return _unsaid(verdict) and statement.kind == "sentence" and all(map(self._has, numbers))
+        return verdict.unsaid and statement.kind == "sentence" and all(map(self._has, numbers))
 
     def check(self, statement: Statement) -> Finding:
         words = statement.prose
@@ -48,9 +48,9 @@ class UncitedCheck:
             return Finding.settled(statement, Verdict("missing", "", reason, absent))
         case = Case.by_rules(statement.subject, [self._standing], statement.context)
         verdict = case.verdict
-        if verdict.status == "weak" and not _unsaid(verdict) and self._standing.page.blocks:
+        if verdict.status == "weak" and not verdict.unsaid and self._standing.page.blocks:
             verdict = replace(verdict, may_clear=True)
-        elif verdict.status != "found":
+        elif verdict.status != "found" or not (numbers or on_page([words], self._standing)):
             verdict = Verdict("unchecked", "", _UNREAD, may_clear=True)
         case = replace(
             case,
@@ -83,10 +83,6 @@ class UncitedCheck:
             _TRIED, self._numbers, lambda pair: (0.5 - abs(abs(pair[0] - digits) - 0.5), pair)
         )
         return any(holds(text, fact) for _, text in nearest)
-
-
-def _unsaid(verdict: Verdict) -> bool:
-    return verdict.unsaid or verdict.reason.startswith("Little of the wording")
 
 
 def _as_page(findings: Sequence[Finding]) -> Cited:

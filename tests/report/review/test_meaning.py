@@ -139,6 +139,14 @@ def test_the_rules_catch_a_summary_that_reverses_its_claim(review):
     assert statuses(review(draft)) == ["weak", "found"]
 
 
+def test_shared_words_do_not_make_an_uncited_sentence_found(review):
+    assert statuses(review(f"The orchard harvested pears.\n\n{HARVEST}"))[0] != "found"
+
+
+def test_a_blank_cell_claims_nothing(review):
+    assert statuses(review(TABLE.replace("25.9", "n/a"))) == ["found"]
+
+
 def test_feedback_names_no_page_that_merely_has_the_digits(review):
     assert "occurs in" not in review("The cooperative owns 312 lorries [@news].").feedback()
 
