@@ -123,6 +123,8 @@ class ChatJudge(Judge):
                 return case  # a doubt is cleared only by words that are on the page
             case "contradicted" if quote:
                 verdict = Verdict("missing", quote, f"The source says otherwise{detail}")
+            case "no_fact" if case.verdict.status == "weak" and not (case.verdict.unsaid or case.is_restated):
+                return case
             case "no_fact":
                 verdict = Verdict("unchecked", "", f"{self.name} saw no fact to check.")
                 return replace(case, verdict=verdict, quotes=(), needs_source=False)

@@ -45,7 +45,7 @@ def test_the_rules_alone_ask_no_model(model):
         (rules("supported"), ["found", "weak", "missing"]),
         (rules("contradicted", DEAL), ["missing", "missing", "missing"]),
         (rules("absent"), ["weak", "weak", "missing"]),
-        (rules("no_fact"), ["unchecked", "weak", "missing"]),
+        (rules("no_fact"), ["unchecked", "unchecked", "missing"]),
         (rules("supported", "Words that are on no page."), ["unchecked", "weak", "missing"]),
         (rules("supported", "in"), ["unchecked", "weak", "missing"]),
         (rules("fine"), ["unchecked", "weak", "missing"]),
@@ -111,6 +111,11 @@ def test_no_claim_is_paid_for_twice(model, tmp_path):
     later.restore(tmp_path)
     later.read([case(FOUND), case(DEAL), case(FOUND, DEAL)])
     assert sorted(claim["text"] for body in model.checks for claim in claims_in(body)) == [DEAL, FOUND, FOUND]
+
+
+def test_seeing_no_fact_does_not_lift_a_contradiction(model):
+    model.judge = rules("no_fact")
+    assert check_claim("The board did object.", PAGE, model="m").status == "weak"
 
 
 def test_two_verdicts_on_one_claim_count_as_none(model):
