@@ -314,6 +314,13 @@ def bars_drawn_over_each_other(axes):
 
 
 @declined
+def labelled_bars_drawn_over_each_other(axes):
+    for name, values in {"Plan": [y + 20 for y in Y], "Actual": Y}.items():
+        axes.bar_label(axes.bar(NAMES, values, label=name))
+    axes.legend()
+
+
+@declined
 def a_pyramid(axes):
     axes.barh(NAMES, Y, label="Men")
     axes.barh(NAMES, [-y for y in Y], label="Women")

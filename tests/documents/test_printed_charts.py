@@ -7,6 +7,7 @@ import pytest
 
 from swissknife.documents.charts import read_chart
 from swissknife.documents.charts.pixels import picture_scene
+from swissknife.documents.charts.printed import shown_values
 from swissknife.documents.charts.printed.claims import Claim, confirm
 from swissknife.documents.charts.scene import read_scene
 from tests.documents.chart_samples.survey import (
@@ -122,6 +123,27 @@ def test_a_pie_whose_labels_hold_name_and_share():
         middle, start = start + angle / 2, start + angle
         write(page, 200 + 50 * math.cos(middle), 225 + 50 * math.sin(middle), f"{name} {share}%")
     assert read(page) == {"": {"Bus": 55, "Tram": 30, "Ferry": 15}}
+
+
+def test_dots_take_the_names_in_their_colours():
+    page = framed_page(foot=280)
+    write(page, 262, 145, "Approve", color=BLUE)
+    write(page, 202, 145, "Disapprove", color=GREEN)
+    for n, (name, values) in enumerate(ROWS.items()):
+        write(page, 152, 160 + 40 * n, name, 1)
+        page.draw_line((160, 160 + 40 * n), (360, 160 + 40 * n), color=(0.8, 0.8, 0.8))
+        for value, colour in zip(values, (BLUE, GREEN), strict=True):
+            page.draw_circle((160 + 2 * value, 160 + 40 * n), 4, color=None, fill=colour)
+            write(page, 160 + 2 * value, 172 + 40 * n, str(value))
+    assert read(page) == APPROVAL
+
+
+def test_the_ticks_of_an_axis_are_not_the_values_of_the_lines_beside_them():
+    page = framed_page()
+    for value in (10, 20, 30, 40, 50):
+        write(page, 96, 305 - 3 * value, str(value), 1)
+        page.draw_line((100, 305 - 3 * value), (300, 280 - 2 * value), color=(value / 50, 0, 0.5))
+    assert shown_values(read_scene(page, (70, 110, 400, 320))) == []
 
 
 def test_a_covered_value_is_not_read():

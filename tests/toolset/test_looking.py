@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -34,6 +35,8 @@ def test_the_model_names_printed_values_and_only_the_rest_is_an_estimate(model, 
     assert seen["values"] == [{"series": "", "points": [["Bus", 80], ["Tram", 40], ["Ferry", 25]]}]
     assert (seen["answer"], seen["cite_answer"]) == ("Taxi: 10", "[@estimate-1]")
     assert len(model.requests) == 1
+    assert tools["write_report"](f"# Riders\n\nThe value for the bus was 80 {seen['cite_values']}.")["ok"]
+    assert "printed in a chart" in Path("out/report.md").read_text(encoding="utf-8").lower()
 
 
 def test_a_model_that_cannot_list_values_still_reads_by_eye(model, tools):

@@ -37,8 +37,6 @@ def _has_graphic(page: pymupdf.Page, box: Box) -> bool:
     runs = [Edge(Box(x0, y, x1 - 1, y)) for y, x0, x1 in zip(ys[::2].tolist(), starts, ends, strict=True)]
     inside = Box(0, 0, width, height).grown(-3)
     outlines = [(extent(group), len(group)) for group in clusters(runs, 1)]
-    # What runs off the slide is part of the template, unless it has far more edges than a border has.
-    return any(
-        o.height > 0.2 * height and o.width > 0.04 * width and (inside.holds(o, 0) or edges > 6 * o.height)
-        for o, edges in outlines
-    )
+    tall = [(o, sides) for o, sides in outlines if o.height > 0.2 * height and o.width > 0.04 * width]
+    # What runs off the slide is part of the template, unless it is large and has more edges than a border.
+    return any(inside.holds(o, 0) or (o.height > height / 2 and sides > 3 * o.height) for o, sides in tall)

@@ -84,7 +84,11 @@ class Ledger:
             named[name] = [(x if isinstance(x, str) else f"{x:.10g}", float(y)) for x, y in one.points]
         # Without the numbers inside the figure, or any tick on its axis would pass for a value.
         words = "\n\n".join([figure.caption, " ".join(re.sub(r"[\d.,]+", " ", figure.text).split())])
-        return self._add("chart", ChartReading("", figure.source, figure.page, figure.label, words, named)).id
+        printed = all(one.printed and all(one.printed) for one in series)
+        if "%" not in words and any("%" in text for one in series for text in one.printed):
+            words += " (%)"  # a picture has no text of its own to say so
+        reading = ChartReading("", figure.source, figure.page, figure.label, words, named, printed)
+        return self._add("chart", reading).id
 
     def record_estimate(self, source_id: str, page: int, figure_id: str | None, answer: str) -> str:
         return self._add("estimate", Estimate("", source_id, page, figure_id, answer)).id

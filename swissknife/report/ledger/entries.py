@@ -25,7 +25,7 @@ class Calculation:
 
 @dataclass(frozen=True)
 class ChartReading:
-    """Values measured from a chart's drawing."""
+    """Values that a chart prints, or that were measured from its drawing."""
 
     id: str
     source: str
@@ -33,6 +33,7 @@ class ChartReading:
     label: str
     words: str  # its caption and axis titles
     series: dict[str, list[tuple[str, float]]]
+    printed: bool = False  # every one of them
 
 
 @dataclass(frozen=True)

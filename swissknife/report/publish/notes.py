@@ -121,7 +121,8 @@ class Notes:
         entry = self._records.entries.get(citation.source)
         if isinstance(entry, ChartReading):
             place = self._origin(Citation(entry.source, (entry.page,)))
-            return filled(phrases.MEASURED, figure=entry.label or phrases.A_CHART, place=place)
+            how = phrases.PRINTED if entry.printed else phrases.MEASURED
+            return filled(how, figure=entry.label or phrases.A_CHART, place=place)
         if isinstance(entry, Estimate):
             return filled(phrases.ESTIMATED, place=self._origin(Citation(entry.source, (entry.page,))))
         if entry:

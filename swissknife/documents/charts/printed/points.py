@@ -19,7 +19,7 @@ from swissknife.documents.charts.series import require
 from swissknife.documents.charts.shapes import Shape
 
 Trace = list[Mark]
-MOST_POINTS = 1_500
+MOST_POINTS, MOST_DOTS = 1_500, 300
 ROUND = ("1.00", "2.00", "2.50", "5.00")  # the steps of an axis, times a power of ten
 DOT = 16.0  # points across, at most
 
@@ -34,7 +34,7 @@ def find_panels(scene: Scene) -> list[list[Trace]]:
             traces.append([Mark(line, Box(x, y, x, y), x) for x, y in line.points])
     vertices = [point for trace in traces for point in trace]
     dots = [s for s in scene.shapes if 3 < s.box.width < DOT and abs(s.box.width - s.box.height) < 0.5]
-    require(len(vertices) + len(dots) < MOST_POINTS, "too many points")
+    require(len(vertices) < MOST_POINTS and len(dots) < MOST_DOTS, "too many points")
     alone = [Mark(dot, dot.box, dot.box.x) for dot in dots if not any(dot.box.meets(v.box) for v in vertices)]
     traces += [[dot] for dot in alone]
     if not vertices:
