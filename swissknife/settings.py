@@ -73,6 +73,14 @@ class Settings(BaseSettings):
     )
     serper_url: str = Field("https://google.serper.dev/search", description="Serper's address.")
     tavily_url: str = Field("https://api.tavily.com/search", description="Tavily's address.")
+    openalex_api_key: SecretStr | None = Field(
+        None, validation_alias="OPENALEX_API_KEY", description="A free key, for more paper searches a day."
+    )
+    openalex_url: str = Field("https://api.openalex.org", description="OpenAlex's address.")
+    crossref_url: str = Field("https://api.crossref.org", description="Crossref's address.")
+    arxiv_url: str = Field("https://export.arxiv.org", description="The address of arXiv's API.")
+    sec_url: str = Field("https://www.sec.gov", description="The address of the SEC's filings.")
+    sec_data_url: str = Field("https://data.sec.gov", description="The address of the SEC's lists of them.")
     search_region: str | None = Field(None, description="Country and language of results, such as `de-de`.")
     search_recency: Recency | None = Field(
         None, description="Only results from the last `day`, `week`, `month` or `year`."

@@ -4,7 +4,7 @@ import pytest
 
 from tests.model_server import ModelServer
 
-KEYS = ("OPENAI_", "SERPER_", "TAVILY_", "SWISSKNIFE_")
+KEYS = ("OPENAI_", "SERPER_", "TAVILY_", "OPENALEX_", "SWISSKNIFE_")
 
 
 @pytest.fixture(autouse=True)
@@ -15,6 +15,8 @@ def clean_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SWISSKNIFE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("SWISSKNIFE_RERANK", "false")
+    for service in ("OPENALEX", "CROSSREF", "ARXIV", "SEC", "SEC_DATA"):
+        monkeypatch.setenv(f"SWISSKNIFE_{service}_URL", "nowhere")  # refused before any connection
 
 
 @pytest.fixture

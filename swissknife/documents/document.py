@@ -36,9 +36,11 @@ class RoughPage:
 class Document:
     page_count: int
     pages: list[RoughPage]
-    title: str = ""
+    title: str = ""  # this and the next two are the file's own properties
     author: str = ""
     date: str = ""
     outline: list[tuple[int, str, int]] = field(default_factory=list)  # level, title, page
     locked: bool = False
     page_name: PageName = "p."
+    headline: str = ""  # the largest words on a PDF's first page, with their line breaks
+    publisher: str = ""  # a web page's site

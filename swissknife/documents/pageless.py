@@ -56,6 +56,7 @@ def read_pageless(
         except SourceError as error:
             raise SourceError(str(error) if name in str(error) else f"{name}: {error}") from None
         document, links = Document(0, [], article.title, article.author, article.date), list(article.links)
+        document.publisher = article.publisher
         _add_printed_pages(document, article.blocks)
     elif format == "mail":
         document, blocks = plain.read_mail(content)

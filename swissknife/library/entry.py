@@ -19,6 +19,7 @@ from swissknife.files import write_atomically
 from swissknife.library import workers
 from swissknife.library.cache import make
 from swissknife.library.original import Original
+from swissknife.text.details import Details
 from swissknife.text.markup import read_markdown
 from swissknife.text.page import Page
 
@@ -34,6 +35,7 @@ class Entry:
     password: str | None = field(default=None, repr=False)
     document: Document = field(default_factory=lambda: Document(0, []), repr=False)
     transcripts: dict[str, str] = field(default_factory=dict, repr=False)  # Markdown, by page number
+    details: Details = field(default_factory=Details, repr=False)  # from a registry, not from its pages
     _turns: dict[int, Lock] = field(default_factory=dict, repr=False)
 
     def recall(self, name: str, kind: type[T]) -> T | None:

@@ -13,6 +13,7 @@ from swissknife.errors import UsageError
 from swissknife.folders import is_run_file
 from swissknife.library.cache import OWN_FOLDER
 from swissknife.library.source import Failure
+from swissknife.web.urls import paper_id
 
 Item = str | os.PathLike[str]
 
@@ -23,9 +24,14 @@ def is_url(item: Item) -> bool:
     return isinstance(item, str) and re.match(r"\s*https?://", item, re.I) is not None
 
 
+def is_remote(item: Item) -> bool:
+    """An address, or a paper's id."""
+    return is_url(item) or (isinstance(item, str) and bool(paper_id(item)))
+
+
 def locate(item: Item) -> str | Path:
     """An address, or the absolute path of something that exists."""
-    if is_url(item):
+    if is_remote(item):
         return str(item).strip()
     path = Path(os.path.expanduser(item)).absolute()  # noqa: PTH111 (Path's own raises on "~draft.pdf")
     if os.fspath(item) and os.path.exists(path):  # noqa: PTH110 (Path's own raises on a very long name)
@@ -43,7 +49,7 @@ def locate_all(items: Iterable[Item]) -> list[str | Path]:
 
 def _matches(item: Item) -> Sequence[Item]:
     pattern = os.path.expanduser(item)  # noqa: PTH111
-    if is_url(item) or os.path.lexists(pattern) or not re.search(r"[*?]", pattern):
+    if is_remote(item) or os.path.lexists(pattern) or not re.search(r"[*?]", pattern):
         return [item]
     found = glob.glob(pattern.replace("[", "[[]"), recursive=True)  # noqa: PTH207 (Path's needs a base folder)
     if matches := [path for path in sorted(map(Path, found)) if not _is_passed_by(path)]:

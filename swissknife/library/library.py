@@ -1,5 +1,6 @@
 """The sources of one piece of research: add them, search them, read their pages."""
 
+import datetime
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Executor
@@ -17,11 +18,13 @@ from swissknife.library.entry import Entry
 from swissknife.library.extraction import Extraction
 from swissknife.library.inputs import Item
 from swissknife.library.loading import Loader
+from swissknife.library.names import correction
 from swissknife.library.original import Original
 from swissknife.library.shelf import Shelf
 from swissknife.library.source import Failure, Figure, Passage, Source
 from swissknife.library.unpacking import is_archive, unpack, unpack_again
 from swissknife.settings import Settings, load_settings
+from swissknife.text.details import Details
 from swissknife.text.page import Block, Page
 from swissknife.threads import in_parallel
 from swissknife.web.urls import without_login
@@ -68,20 +71,38 @@ class Library:
     def source(self, id: str) -> Source:
         return self._shelf.get(id)[0]
 
-    def add(self, path_or_url: Item, password: str | None = None) -> Source:
-        """Read one file or address, or raise an error that says why not. An archive gives its first file."""
+    def add(
+        self,
+        path_or_url: Item,
+        password: str | None = None,
+        *,
+        title: str | None = None,
+        author: str | Sequence[str] | None = None,
+        date: str | int | datetime.date | None = None,
+        venue: str | None = None,
+        publisher: str | None = None,
+        doi: str | None = None,
+    ) -> Source:
+        """Read one file, address or paper, or raise an error that says why not.
+
+        An archive gives its first file. The keywords correct how it is cited, also if it was added before.
+        """
+        given = correction(author, date, title=title, venue=venue, publisher=publisher, doi=doi)
         place = inputs.locate(path_or_url)
         if isinstance(place, Path) and place.is_dir():
             raise UsageError(f"{path_or_url} is a folder. Add it with add_all.")
         if is_archive(place):
             results = self._add([place], None, password)
-            if source := next((result for result in results if isinstance(result, Source)), None):
-                return source
         else:
             results = self._load([place], None, password, trusted=True)
-        if isinstance(results[0], SourceError):
-            raise results[0]
-        return results[0]
+        first = next((result for result in results if isinstance(result, Source)), results[0])
+        if isinstance(first, SourceError):
+            raise first
+        return first if given == Details() else self.describe(first.id, given)
+
+    def describe(self, id: str, details: Details) -> Source:
+        """Each detail that is given replaces the source's own."""
+        return self._shelf.describe(id, details)
 
     def add_all(
         self, items: Item | Iterable[Item], executor: Executor | None = None, password: str | None = None
@@ -261,7 +282,7 @@ class Library:
 
         def load(place: Place) -> Entry | SourceError:
             try:
-                if trusted and isinstance(place, str):
+                if trusted and isinstance(place, str) and inputs.is_url(place):
                     self._loader.trust(place)
                 return self._loader.load(place, extraction, password or self._password)
             except SourceError as error:

@@ -4,12 +4,15 @@ import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from swissknife.documents.formats import Format
 from swissknife.errors import UsageError
 from swissknife.folders import RunFolder
 from swissknife.library.entry import Entry
 from swissknife.library.original import Original
 from swissknife.library.source import Failure, Source
+from swissknife.text.details import Details
 
 FORMAT = 1
 _LIST = "sources.json"
@@ -31,6 +34,7 @@ class Record:
     packed: bool = False  # `path` is the archive or email that holds it
     transcripts: dict[str, str] = field(default_factory=dict)
     old_parts: bool = True  # a list that does not say is from before parts were cut from blocks
+    details: Details | None = None
 
     def original(self, folder: Path) -> Original:
         path = (folder / self.path).absolute()
@@ -51,7 +55,7 @@ def record(folder: Path, source: Source, entry: Entry, addresses: list[str]) -> 
             path = RunFolder(folder).write(path, original.content())
     identity = (source.id, source.title, source.name, source.sha256)
     url, charset, read_on = original.url, original.charset, source.read_on
-    state = (bool(original.archive), dict(entry.transcripts), original.old_parts)
+    state = (bool(original.archive), dict(entry.transcripts), original.old_parts, source.details)
     return Record(*identity, original.format, path, url, charset, read_on, addresses, *state)
 
 
@@ -68,7 +72,8 @@ def read(folder: Path) -> tuple[list[Record], list[Failure]]:
             raise UsageError(
                 f"{path} was written by another version of swissknife. Use that one, or start anew."
             )
-        return [Record(**item) for item in saved["sources"]], [Failure(**item) for item in saved["failures"]]
+        records = TypeAdapter(list[Record]).validate_python(saved["sources"])
+        return records, [Failure(**item) for item in saved["failures"]]
     except OSError:
         raise UsageError(f"{folder} holds no {_LIST}. Give the folder of an earlier run.") from None
     except (ValueError, TypeError, KeyError):

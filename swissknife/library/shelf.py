@@ -8,6 +8,7 @@ from operator import index as whole_number
 from urllib.parse import unquote, urlsplit
 
 from swissknife.documents.document import RoughPage
+from swissknife.documents.identity import identify
 from swissknife.errors import SourceError
 from swissknife.events import Event, Listener
 from swissknife.library import ids
@@ -18,6 +19,7 @@ from swissknife.library.search import Index
 from swissknife.library.source import Failure, Heading, Source
 from swissknife.settings import Settings
 from swissknife.text.cutting import shorten
+from swissknife.text.details import Details
 
 _PRINTED_ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>\"|\]]+")
 _MOST_LISTED = 30
@@ -70,12 +72,22 @@ class Shelf:
             if original.sha256 in self._by_hash:
                 return self._again(self._by_hash[original.sha256], entry)
             if record := self._absent.pop(original.sha256, None):
-                source = _describe(entry, record.id, record.read_on)
+                source = _describe(entry, record.id, record.read_on, record.details)
             else:
                 taken = self._held.keys() | {record.id for record in self._absent.values()}
                 source = _describe(entry, ids.new_id(original.name, original.url, taken), str(date.today()))
             self._hold(source, entry)
         self._announce_gaps(source, entry.document.pages)
+        return source
+
+    def describe(self, id: str, details: Details) -> Source:
+        """Each detail that is given replaces the source's own."""
+        with self._lock:
+            source, entry = self.get(id)
+            source = replace(
+                source, title=details.title or source.title, details=details.over(source.details)
+            )
+            self._hold(source, entry)
         return source
 
     def transcribe(self, id: str, number: int, markdown: str) -> None:
@@ -125,7 +137,8 @@ class Shelf:
         except SourceError:
             source = replace(source, path=entry.original.path)
             self._hold(source, entry)
-        return source
+        is_registered = entry.details.settled and not source.details.settled
+        return self.describe(source.id, entry.details) if is_registered else source
 
     def reserve(self, records: list[Record]) -> None:
         with self._lock:
@@ -162,20 +175,21 @@ def _links(page: RoughPage) -> list[str]:
     return links
 
 
-def _describe(entry: Entry, id: str, read_on: str) -> Source:
+def _describe(entry: Entry, id: str, read_on: str, details: Details | None = None) -> Source:
     original, document = entry.original, entry.document
     file_name = unquote(urlsplit(original.url).path) if original.url else original.name
+    is_paged = original.format in ("pdf", "image")
+    details = details or (entry.details if entry.details.settled else identify(document, is_paged))
     return Source(
         id=id,
-        title=document.title or " ".join(ids.stem(file_name).replace("_", " ").split()) or original.name,
+        title=details.title or " ".join(ids.stem(file_name).replace("_", " ").split()) or original.name,
         page_count=document.page_count,
         kind="pdf" if original.format == "pdf" else "image" if original.format == "image" else "text",
         name=original.name,
         sha256=original.sha256,
         path=original.path,
         url=original.url,
-        author=document.author,
-        date=document.date,
+        details=details,
         read_on=read_on,
         outline=tuple(Heading(*heading) for heading in document.outline),
         unread_pages=tuple(number for number, page in enumerate(document.pages, 1) if page.unread),

@@ -1,10 +1,11 @@
 """What a library holds and hands out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from swissknife.documents.document import PageName
+from swissknife.text.details import Details
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,24 @@ class Source:
     sha256: str
     path: Path | None = None  # where the bytes are: the user's file, or our copy of a download
     url: str | None = None
-    author: str = ""
-    date: str = ""
+    details: Details = field(default_factory=Details)  # its title is empty where `title` is the file's name
     read_on: str = ""  # ISO date
     outline: tuple[Heading, ...] = ()
     unread_pages: tuple[int, ...] = ()  # pages with content that could not be read
     page_name: PageName = "p."
+
+    @property
+    def author(self) -> str:
+        return self.details.author
+
+    @property
+    def date(self) -> str:
+        return self.details.date
+
+    @property
+    def is_web_page(self) -> bool:
+        """Its parts are our own cuts, which a reader who follows the link would not find."""
+        return bool(self.url) and self.page_name == "part"
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from swissknife.agent.team.roles import Team
 from swissknife.errors import UsageError
 from swissknife.events import Listener
 from swissknife.folders import REPORTS, folder_name
-from swissknife.library.inputs import is_url
+from swissknife.library.inputs import is_remote
 from swissknife.models.choice import ModelChoice
 from swissknife.run.job import Job, Location, locate
 from swissknife.run.options import Options
@@ -60,7 +60,7 @@ def research(
     `ask` answers a clarifying question, and setting `stop` ends the run early. Further keywords are settings.
     """
     located = locate(files)
-    web = all(map(is_url, located)) if web is None else web
+    web = all(map(is_remote, located)) if web is None else web
     if not located and not web:
         raise UsageError(
             "There is nothing to research. Give files, or turn the web on with web=True or --web."
@@ -101,7 +101,7 @@ def follow_up(
             f"The run in {folder} has not finished. Finish it with: swissknife --resume {folder}"
         )
     if web is None:
-        web = before.web and all(map(is_url, located))
+        web = before.web and all(map(is_remote, located))
     if template is None and before.template and Path(before.template).exists():
         template = before.template
     earlier = Earlier(before.question, finished[-1].data["draft"])

@@ -54,6 +54,11 @@ def year_in(label: str) -> int | None:
     return years.pop() if len(years) == 1 else None
 
 
+def fiscal_year(last_day: str) -> int:
+    """From an ISO date. A year of 52 or 53 weeks can end just after the year that it is named for."""
+    return int(last_day[:4]) - ("01-01" <= last_day[5:] <= "01-07")
+
+
 def dates(text: str, *, lone_months: bool = False) -> list[Date]:
     """Every date in folded text. A month with neither day nor year counts only if `lone_months`."""
     found = [date for match in _IN_DIGITS.finditer(text) if (date := _from_digits(match))]

@@ -1,5 +1,6 @@
 """The tools that search the web and fetch from it."""
 
+from collections.abc import Iterable
 from typing import Any, cast, get_args
 
 from smolagents import Tool, tool
@@ -7,10 +8,14 @@ from smolagents import Tool, tool
 from swissknife.errors import UsageError
 from swissknife.library.source import Failure, Source
 from swissknife.settings import Recency
+from swissknife.text.dates import year_in
 from swissknife.toolset.slips import texts
 from swissknife.toolset.views import best_passages, clip
 from swissknife.toolset.workspace import Workspace
+from swissknife.web import papers
+from swissknife.web.filings import Filings
 from swissknife.web.search import WebSearch
+from swissknife.web.services import Services
 
 _MOST_QUERIES = 8
 _MOST_URLS = 20
@@ -20,6 +25,8 @@ _WHOLE_CHARACTERS = 3_500  # two passages and a step to read the rest would cost
 
 def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
     library = workspace.library
+    services = Services(library.settings)
+    filings = Filings(services)
 
     @tool
     def search_web(
@@ -38,9 +45,50 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
         if recency not in (None, *get_args(Recency)):
             raise UsageError('recency is "day", "week", "month" or "year".')
         results = search.search(queries, recency=cast("Recency | None", recency), domains=texts(domains))
-        if workspace.addresses:
-            workspace.addresses.find(result.url for result in results)
+        allow(result.url for result in results)
         return [{"title": clip(r.title, 120), "url": r.url, "snippet": clip(r.snippet, 240)} for r in results]
+
+    @tool
+    def search_papers(query: str) -> list[dict[str, Any]]:
+        """Find scholarly papers to fetch. Returns [{"url", "title", "authors", "year", "open", "retracted"}].
+
+        Args:
+            query: Keywords or a title.
+        """
+        found = papers.search_papers(services, " ".join(texts(query)))
+        allow(paper.address for paper in found)
+        return [
+            {
+                "url": paper.address,
+                "title": clip(paper.details.title, 160),
+                "authors": clip(paper.details.author, 50),
+                "year": paper.details.year,
+                "open": bool(paper.copies),
+                "retracted": paper.details.retracted,
+            }
+            for paper in found
+        ]
+
+    @tool
+    def search_filings(
+        company: str, form: str | None = None, year: int | None = None
+    ) -> list[dict[str, Any]]:
+        """Find SEC filings to fetch, newest first. Returns [{"url", "company", "form", "period", "filed"}].
+
+        Args:
+            company: Name or ticker.
+            form: Default: annual reports.
+            year: Optional: fiscal year.
+        """
+        if year and not (year := year_in(str(year))):
+            raise UsageError("year is one year, such as 2024.")
+        found = filings.search(str(company), form and str(form), year or None)
+        allow(filing.url for filing in found)
+        return [vars(filing) for filing in found]
+
+    def allow(urls: Iterable[str]) -> None:
+        if workspace.addresses:
+            workspace.addresses.find(urls)
 
     @tool
     def fetch(urls: str | list[str], query: str | None = None) -> list[dict[str, Any]]:
@@ -69,7 +117,9 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
                 "passages": [],
                 "error": result.cause,
             }
+        warnings = {"retracted": result.details.retracted, "abstract_only": result.details.abstract_only}
         return {
+            **{name: True for name, holds in warnings.items() if holds},
             "source": result.id,
             "title": result.title,
             "date": result.date,
@@ -83,4 +133,4 @@ def web_tools(workspace: Workspace, search: WebSearch) -> list[Tool]:
         best = [{"page": p.page, "text": p.text} for p in best_passages(library, queries, source.id, 2)]
         return best or [{"page": 1, "text": clip(library.read(source.id, 1), _OPENING_CHARACTERS)}]
 
-    return [search_web, fetch]
+    return [search_web, search_papers, search_filings, fetch]

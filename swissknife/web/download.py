@@ -69,7 +69,8 @@ class Downloader:
         with self._lock:
             self._trusted.add(host_of(url))
 
-    def get(self, url: str) -> Download:
+    def get(self, url: str, name: str = "") -> Download:
+        """`name` stands for the address in an error."""
         url = url.strip()
         try:
             return self._follow(url)
@@ -80,7 +81,7 @@ class Downloader:
                 f"it timed out, not arriving within {self._settings.fetch_seconds:g} seconds. "
                 "Try again later, or raise SWISSKNIFE_FETCH_SECONDS."
             )
-        raise WebError(f"{without_login(url)[:300]} cannot be fetched: {cause}")
+        raise WebError(f"{name or without_login(url)[:300]} cannot be fetched: {cause}")
 
     def _follow(self, url: str) -> Download:
         from swissknife.web.exchange import session

@@ -13,7 +13,7 @@ def canonical(url: str) -> str:
     """One spelling for all the addresses of a page: a key to compare by, not an address to fetch."""
     url = url.strip()
     if not is_web_address(url):
-        return url
+        return paper_id(url) or url
     parts = urlsplit(url)
     host = host_of(url).removeprefix("www.")
     place = f"[{host}]" if ":" in host else host
@@ -33,6 +33,12 @@ def is_web_address(url: str) -> bool:
         return parts.scheme in DEFAULT_PORTS and bool(parts.hostname) and parts.port != 0
     except ValueError:
         return False
+
+
+def paper_id(text: str) -> str:
+    """A paper's id in one spelling, such as "doi:10.1000/abc" or "arxiv:2310.06117". Empty for other text."""
+    match = re.fullmatch(r"(doi|arxiv): *(?:https?://(?:dx\.)?doi\.org/)?(\S*)", text.strip().lower())
+    return f"{match[1]}:{match[2]}" if match else ""
 
 
 def host_of(address: str) -> str:

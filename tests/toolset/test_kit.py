@@ -19,7 +19,7 @@ def kit(**options):
 
 
 def test_only_tools_that_can_work_are_offered():
-    assert set(kit()) - set(kit(web=False)) == {"search_web", "fetch"}
+    assert set(kit()) - set(kit(web=False)) == {"search_web", "search_papers", "search_filings", "fetch"}
     assert set(kit(model=Model())) - set(kit()) == {"analyze_figure"}
 
 

@@ -13,7 +13,7 @@ from urllib.parse import urljoin
 from swissknife.documents.marks import HIDDEN, NEW_PAGE, PAGE_BREAK
 from swissknife.errors import SourceError
 from swissknife.text.page import Block
-from swissknife.web.urls import is_web_address
+from swissknife.web.urls import host_of, is_web_address
 
 if TYPE_CHECKING:
     from lxml.html import HtmlElement
@@ -33,6 +33,7 @@ class Article:
     title: str
     author: str
     date: str
+    publisher: str
     links: tuple[str, ...]
 
     @property
@@ -84,7 +85,7 @@ def _markdown(blocks: Iterable[Block]) -> str:
     return "".join(pieces[1:])
 
 
-def _about(page: "HtmlElement", url: str | None) -> tuple[str, str, str]:
+def _about(page: "HtmlElement", url: str | None) -> tuple[str, str, str, str]:
     from trafilatura import extract_metadata
 
     from swissknife.documents.html.article import is_huge
@@ -96,7 +97,8 @@ def _about(page: "HtmlElement", url: str | None) -> tuple[str, str, str]:
         page[0].extend(labels)
     # An extensive search takes a copyright year for the first of January.
     found = extract_metadata(page, url, extensive=False)
-    return found.title or "", found.author or "", found.date or ""
+    site = found.sitename or host_of(url or "").removeprefix("www.")
+    return found.title or "", found.author or "", found.date or "", site
 
 
 def _links(page: "HtmlElement", url: str | None) -> tuple[str, ...]:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from swissknife.documents.characters import clean
+
 if TYPE_CHECKING:
     import pymupdf
 
@@ -27,8 +29,7 @@ def describe(document: pymupdf.Document) -> tuple[str, str, str]:
     """Title, author and ISO date; each is empty when the document has no useful one."""
     fields = {key: _one_line(value or "") for key, value in (document.metadata or {}).items()}
     title = fields.get("title", "")
-    if _JUNK_TITLE.search(title):
-        title = _headline(document[0])
+    title = "" if _JUNK_TITLE.search(title) else title
     author = fields.get("author", "")
     date = re.match(r"(?:D:)?((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)", fields.get("creationDate", ""))
     return title, "" if _JUNK_AUTHOR.search(author) else author, "-".join(date.groups()) if date else ""
@@ -38,27 +39,30 @@ def _one_line(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_TITLE]
 
 
-def _headline(page: pymupdf.Page) -> str:
-    """The first page's largest words, if they stand out and stand together."""
+def headline(page: pymupdf.Page) -> str:
+    """The largest words on a page, if they stand out and stand together. Lines stay apart."""
     import pymupdf
 
     lines = [
-        (round(max(span["size"] for span in line["spans"])), text)
+        (round(max(span["size"] for span in line["spans"])), line["bbox"][1], text)
         for block in page.get_text("dict", flags=pymupdf.TEXT_MEDIABOX_CLIP)["blocks"]
         for line in block["lines"]
-        if line["dir"][0] > 0.99 and len(text := "".join(span["text"] for span in line["spans"]).strip()) > 1
+        if line["dir"][0] > 0.99 and len(text := _one_line("".join(s["text"] for s in line["spans"]))) > 1
     ]
-    if not lines:
-        return ""
-    largest = max(size for size, _ in lines)
-    chosen = [number for number, (size, _) in enumerate(lines) if size == largest]
-    title = _one_line(" ".join(lines[number][1] for number in chosen))
-    stands_out = largest >= 14 and (len(lines) <= 3 or largest >= 1.25 * min(size for size, _ in lines))
-    together = len(chosen) <= 4 and chosen[-1] - chosen[0] < len(chosen)
-    # One or two words are more often a logo, a form's number or "Contents" than a title.
-    wordy = len(title.split()) >= 3 or (len(title) >= 6 and max(title) >= "\u3000")
-    readable = "\ufffd" not in title and not _JUNK_TITLE.search(title)
-    return title if stands_out and together and wordy and readable and len(title) < _LONGEST_TITLE else ""
+    sizes = sorted(size for size, _, text in lines for _ in text)
+    for size in sorted(set(sizes), reverse=True)[:2]:  # the largest may be a logo, or a journal's name
+        chosen = sorted({(round(top), n, text) for n, (own, top, text) in enumerate(lines) if own == size})
+        run = [line for n, line in enumerate(chosen) if line[0] - chosen[0][0] <= 2 * size * n]
+        title = clean("\n".join(dict.fromkeys(text for _, _, text in run)))
+        stands_out = size >= 1.2 * sizes[len(sizes) // 2] or (size >= 14 and len(sizes) < 400)
+        # One or two words are more often a logo, a form's number or "Contents" than a title.
+        wordy = len(title.split()) >= (2 if len(lines) < 15 else 3) or (
+            len(title) >= 6 and max(title) >= "\u3000"
+        )
+        readable = "\ufffd" not in title and not _JUNK_TITLE.search(title)
+        if stands_out and len(run) <= 5 and len(chosen) <= len(run) + 1 and wordy and readable:
+            return title
+    return ""
 
 
 def page_label(page: pymupdf.Page) -> str:

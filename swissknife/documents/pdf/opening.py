@@ -68,6 +68,8 @@ def survey(document: pymupdf.Document, name: str, first_pages: int) -> Document:
         raise SourceError(f"{name} has {count:,} pages, and the limit is {MAX_PAGES:,}. Split it.")
     result = Document(count, read_pages(document, name, range(min(count, first_pages))))
     result.title, result.author, result.date = metadata.describe(document)
+    front = next((index for index, page in enumerate(result.pages[:3]) if len(page.text) > 10), None)
+    result.headline = "" if front is None else metadata.headline(document[front])
     result.outline = [
         (level, " ".join(clean(title).split()), page)
         for level, title, page in document.get_toc()

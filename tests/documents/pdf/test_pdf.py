@@ -30,7 +30,8 @@ def test_a_junk_title_gives_way_to_the_headline(document, junk):
     document[0].insert_text((72, 80), "Rivers of the North", fontsize=24)
     document[0].insert_text((72, 120), PROSE * 5)
     document.set_metadata({"title": junk, "author": "Admin", "creationDate": "D:20230127120000"})
-    assert metadata.describe(document) == ("Rivers of the North", "", "2023-01-27")
+    assert metadata.describe(document) == ("", "", "2023-01-27")
+    assert survey(document, "a.pdf", 1).headline == "Rivers of the North"
 
 
 def test_good_metadata_and_the_outline_are_kept(document):
