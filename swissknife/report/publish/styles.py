@@ -12,7 +12,8 @@ _OF_CITING = r"(?:style|format\w*|citations?|referenc\w+|bibliography|sources)"
 _ASKED: dict[Style, str] = {
     "apa": rf"\bapa[ -](?:in-text )?(?:{_OF_CITING}|stil|zit)|\bapa[ -]?[67](?:th)?\b|apa ?格式"
     rf"|\b(?:cite|citing|{_OF_CITING})\b[^.?!]{{0,30}}\b(?:in|with|using|per) apa\b"
-    r"|\b(?:style|formato?|estilo|norm[ae]s|citations|use):? apa\b|\(apa\)\W*$|\bauthor[-–— /](?:year|date)\b",
+    r"|\b(?:style|formato?|estilo|norm[ae]s|citations|use):? apa\b|\(apa\)\W*$"
+    r"|\bauthor[-–— /](?:year|date)\b",
     "numbered": r"\b(?:numbered|numeric(?:al)?) (?:citations?|references?|sources|style|bibliography)"
     rf"|\b(?:ieee|vancouver)[ -](?:style|format|citation|referenc)|\bnumber (?:the|your) {_OF_CITING}",
     "footnotes": r"\b(?:use|with|as) footnotes\b",
