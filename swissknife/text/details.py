@@ -13,9 +13,10 @@ _INVERTED = re.compile(r"([^,;&]+), ((?:[A-Z]\.[ -]?)+)")
 _NOT_A_PERSON = re.compile(
     r"\b(?:univ\w*|institu\w*|college|school|faculty|dep(?:ar)?t\w*|lab(?:s|orator\w+)?|cent(?:er|re)|research"
     r"|sciences?|engineering|tech\w*|inc|corp\w*|company|co|ltd|llc|llp|plc|gmbh|ag|group|holdings|partners|bank"
-    r"|capital|associat\w+|society|foundation|agency|office|bureau|council|commi\w+|ministry|board|fund|hospital"
+    r"|capital|associat\w+|society|foundation|cooperative|agency|office|bureau|council|commi\w+|ministry|board|fund"
     r"|organi[sz]ation|international|national|global|united|nations|press|news|times|staff|team|authors?|media"
-    r"|editors?|services?|systems|solutions|consulting|analytics|academy|ai|google|microsoft|the|of|for)\b",
+    r"|editors?|services?|systems|solutions|consulting|analytics|academy|hospital"
+    r"|ai|google|microsoft|the|of|for)\b",
     re.I,
 )
 

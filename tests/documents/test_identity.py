@@ -28,10 +28,10 @@ def of_text(*pages, **properties):
     return identify(Document(len(pages), [RoughPage(page) for page in pages], **properties), True)
 
 
-def of_pdf(title, below, **properties):
+def of_pdf(headline, below, **properties):
     with pymupdf.open() as document:
         page = document.new_page()
-        page.insert_text((72, 80), title, fontsize=17)
+        page.insert_text((72, 80), headline, fontsize=17)
         page.insert_text((72, 150), below, fontsize=10)
         document.set_metadata(properties)
         return identify(survey(document, "a.pdf", 1), True)

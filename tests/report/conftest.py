@@ -15,7 +15,8 @@ def orchard(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SWISSKNIFE_RERANK", "false")
         library = Library(cache=folder / "cache")
-    library.add_all([folder / "orchard.pdf", folder / "news.txt"])
+    library.add(folder / "orchard.pdf", title="Orchard Annual Report", author="Orchard Cooperative")
+    library.add(folder / "news.txt")
     return library
 
 

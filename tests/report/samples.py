@@ -27,8 +27,6 @@ ACCOUNTS = [
 
 def write_annual_report(path):
     canvas = Canvas(str(path))
-    canvas.setTitle("Orchard Annual Report")
-    canvas.setAuthor("Orchard Cooperative")
     for number, lines in enumerate(PAGES, 1):
         for index, line in enumerate(lines):
             canvas.drawString(72, 480 if line.startswith("Figure") else 760 - 30 * index, line)

@@ -28,7 +28,8 @@ CROSSREF = {
 }
 FILING = """<html><body><p>UNITED STATES SECURITIES AND EXCHANGE COMMISSION</p><p>Washington, D.C. 20549</p>
 <p>FORM 10-K</p><p>For the fiscal year ended December 31, 2023</p>
-<table><tr><td>KITE CORP</td></tr><tr><td>(Exact name of registrant as specified in its charter)</td></tr></table>
+<table><tr><td>KITE CORP</td></tr>
+<tr><td>(Exact name of registrant as specified in its charter)</td></tr></table>
 {0}<p>We make trams.</p><p>1</p>{0}<p>We sell trams.</p><p>2</p>{0}
 <table><tr><td></td><td colspan=2>2023</td><td colspan=2>2022</td></tr>
 <tr><td>Revenue</td><td>$</td><td>1,200</td><td>$</td><td>900</td></tr></table><p>3</p></body></html>"""

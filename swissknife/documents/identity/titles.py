@@ -46,13 +46,14 @@ def _named_kind(cover: list[str]) -> str:
     """Where all the type is of one size, the heading that says what kind of document this is."""
     lines = ["" if _LABEL.match(line) else line.removeprefix("Re: ") for line in cover[:_TOP_LINES]]
     for number, line in enumerate(lines):
-        if _KIND.search(line) and _is_heading(line) and " " in line:
+        if _KIND.search(line) and _is_heading(line):
             start, end = number, number + 1
             while start and _runs_on(lines[start - 1], lines[start]):
                 start -= 1
             while end < len(lines) and _runs_on(lines[end - 1], lines[end]):
                 end += 1
-            return "\n".join(lines[start:end])
+            if len((title := "\n".join(lines[start:end])).split()) > 1:
+                return title
     return ""
 
 
