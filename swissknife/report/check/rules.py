@@ -52,6 +52,29 @@ def check_against(
     return check.verdict(best), [quote for _, quote in ranked]
 
 
+def objection(clause: Clause, place: Place, readings: list[Reading]) -> Fault | None:
+    """What is wrong with this occurrence of the clause's fact."""
+    if clause.fact.kind not in ("number", "fraction"):
+        return direction.wrong_bound(clause, place)
+    faults = (
+        placement.wrong_row(clause, place),
+        placement.wrong_year(clause, place),
+        placement.wrong_column(clause, place),
+        placement.wrong_source(clause, place, readings),
+        direction.wrong_bound(clause, place),
+        direction.wrong_direction(clause, place),
+        direction.wrong_sign(clause, place),
+        placement.wrong_clause(clause, place),
+    )
+    return max(filter(None, faults), key=lambda fault: fault.firm, default=None)
+
+
+def as_given(place: Place) -> str:
+    """A number as it is printed, with the scale that its table states."""
+    stated = place.span.reading.scales[place.span] and place.number and not place.number.power
+    return place.written + (_SCALE_NAMES.get(powers_of(place), "") if stated else "")
+
+
 class _Check:
     def __init__(self, claim: Assertion, readings: list[Reading], known: list[Calculated]) -> None:
         self.claim, self.readings, self.known = claim, readings, known
@@ -61,14 +84,14 @@ class _Check:
         # Each place where a fact occurs, with what is wrong with it there.
         self.objections = {
             clause: {
-                place: self._objection(clause, place)
+                place: objection(clause, place, readings)
                 for reading in readings
                 for place in places(clause.fact, reading, clause.units)
             }
             for clause in claim.clauses
         }
         self.found = {
-            clause: [place for place, objection in at.items() if not objection]
+            clause: [place for place, fault in at.items() if not fault]
             or ([] if clause in self.calculated else _closest(clause, list(at)))
             for clause, at in self.objections.items()
         }
@@ -97,21 +120,6 @@ class _Check:
         if any(clause.fact.kind in ("number", "date", "quotation") for clause in self.found):
             return Verdict("found", quote, f"Its figures are found in the source; {uncompared}")
         return Verdict("unchecked", "", f"It has no figure to look for; {uncompared}", may_clear=True)
-
-    def _objection(self, clause: Clause, place: Place) -> Fault | None:
-        if clause.fact.kind not in ("number", "fraction"):
-            return direction.wrong_bound(clause, place)
-        faults = (
-            placement.wrong_row(clause, place),
-            placement.wrong_year(clause, place),
-            placement.wrong_column(clause, place),
-            placement.wrong_source(clause, place, self.readings),
-            direction.wrong_bound(clause, place),
-            direction.wrong_direction(clause, place),
-            direction.wrong_sign(clause, place),
-            placement.wrong_clause(clause, place),
-        )
-        return max(filter(None, faults), key=lambda fault: fault.firm, default=None)
 
     def _faults(self) -> Iterator[Fault | None]:
         """What can be told in any language, the most specific first."""
@@ -173,8 +181,7 @@ class _Check:
                 pairs.append((clause.fact.text, rescaled))
                 reason += f" The scale is wrong: the source gives {rescaled}."
             elif (place := placement.likely_place(clause, self.readings, claimed)) and place.number:
-                stated = place.span.reading.scales[place.span] and not place.number.power
-                value = place.written + (_SCALE_NAMES.get(powers_of(place), "") if stated else "")
+                value = as_given(place)
                 if place not in self.found[clause] or place.number.minus or place.number.bracketed:
                     pairs.append((clause.fact.text, value))
                     reason += f" The source gives {value}."
