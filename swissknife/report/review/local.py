@@ -16,7 +16,8 @@ from swissknife.text.language import language
 REPOSITORY = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 _PREMISE_CHARACTERS = 700
 _CONTRADICTED = 0.5
-_ENTAILED = 0.9
+_ENTAILED = 0.8
+_MOST_WORDS = 0.7
 _one_at_a_time = threading.Lock()
 
 
@@ -46,16 +47,21 @@ class LocalJudge(Judge):
             self._failure = f"{self.name} could not be loaded or run ({type(error).__name__})."
         if self._failure:
             return case.unread(self._failure)
-        quote = case.verdict.quote or max(
-            (s.text for s in spans), key=lambda t: len(terms(t) & terms(case.words))
-        )
-        if chances["contradiction"] > _CONTRADICTED:
-            verdict = Verdict("weak", quote, "The source seems to say otherwise.")
-        elif chances["entailment"] > _ENTAILED and case.verdict.status != "found":
-            verdict = Verdict("found", quote, "Found in the source.")
-        else:
-            verdict = case.verdict
-        return replace(case, verdict=replace(verdict, checked_by=self.name))
+        return replace(case, verdict=replace(_verdict(case, spans, chances), checked_by=self.name))
+
+
+def _verdict(case: Case, spans: list[Span], chances: dict[str, float]) -> Verdict:
+    said = terms(case.words)
+    quote = case.verdict.quote or max((span.text for span in spans), key=lambda text: len(terms(text) & said))
+    if chances["contradiction"] > _CONTRADICTED:
+        return Verdict("weak", quote, "The source seems to say otherwise.")
+    if chances["entailment"] > _ENTAILED:
+        return Verdict("found", quote, "Found in the source.")
+    # Its doubt counts only where it had all that it needs: prose, with most of the claim's words.
+    shown = said & terms(" ".join(span.text for span in spans))
+    if len(shown) >= _MOST_WORDS * len(said) and not any(span.cells for span in spans):
+        return Verdict("weak", quote, "The source has these words, but does not seem to say this.")
+    return case.verdict
 
 
 def _is_readable(case: Case) -> bool:
