@@ -24,7 +24,10 @@ _REFERS_BACK = re.compile(
     r"^(?:\S+ ){0,4}(?:its?|they|their|this|that|these|those|he|she|his|her|both|such|the company)\b",
     re.IGNORECASE,
 )
-_BLANK = re.compile(r"\W*|n[./]?a\.?|not (?:stated|given|available|applicable)", re.IGNORECASE)
+_BLANK = re.compile(
+    r"\W*|n[./]?a\.?|not (?:stated|given|available|applicable|asked)|could not be read|budget ran out",
+    re.IGNORECASE,
+)
 _DASHES = ("—", "–", "―", "-- ")
 
 

@@ -9,6 +9,8 @@ from typing import Self
 from swissknife.report.check import Cited, Verdict, check_against
 from swissknife.text.table import Cell, Table
 
+CALCULATION = "a calculation by code"  # the identity of evidence that is a formula with its inputs
+
 
 @dataclass(frozen=True)
 class Case:

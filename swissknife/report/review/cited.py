@@ -9,7 +9,7 @@ from swissknife.report.draft.citations import Citation
 from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.entries import Plot
 from swissknife.report.ledger.records import Evidence, PageRef, Records, plot_rows
-from swissknife.report.review.cases import Case
+from swissknife.report.review.cases import CALCULATION, Case
 from swissknife.report.review.findings import Finding
 from swissknife.report.review.own_words import asked_facts, is_own_view, own_facts, without
 from swissknife.report.review.typed import typed_source
@@ -126,5 +126,5 @@ def _missing(statement: Statement, reason: str) -> Finding:
 
 def _for_judge(evidence: Evidence) -> Cited:
     if evidence.working:
-        return Cited(read_text(f"{evidence.text}{evidence.working}".lstrip(": ")), "a calculation by code")
+        return Cited(read_text(f"{evidence.text}{evidence.working}".lstrip(": ")), CALCULATION)
     return Cited(evidence.content, evidence.identity)

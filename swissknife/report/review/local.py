@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from typing import Any
 
-from swissknife.report.check import Verdict
+from swissknife.report.check import Verdict, holds, numbers_in
 from swissknife.report.check.spans import Span, read
-from swissknife.report.review.cases import Case, Judge
+from swissknife.report.review.cases import CALCULATION, Case, Judge
 from swissknife.text.cutting import terms
 from swissknife.text.language import language
 
@@ -38,11 +38,12 @@ class LocalJudge(Judge):
 
     def _decided(self, case: Case) -> Case:
         spans = _premise(case)
-        if not spans:
+        premise = " ".join(map(_as_prose, spans))
+        if not spans or not _is_enough(premise, case):
             return case
         try:
             with _one_at_a_time:
-                chances = {} if self._failure else _chances(" ".join(s.text for s in spans), case.words)
+                chances = {} if self._failure else _chances(premise, case.words)
         except (OSError, ImportError, RuntimeError, ValueError) as error:
             self._failure = f"{self.name} could not be loaded or run ({type(error).__name__})."
         if self._failure:
@@ -55,11 +56,13 @@ def _verdict(case: Case, spans: list[Span], chances: dict[str, float]) -> Verdic
     quote = case.verdict.quote or max((span.text for span in spans), key=lambda text: len(terms(text) & said))
     if chances["contradiction"] > _CONTRADICTED:
         return Verdict("weak", quote, "The source seems to say otherwise.")
+    if any(span.cells for span in spans):
+        return case.verdict  # the rules place a table's figures better
     if chances["entailment"] > _ENTAILED:
         return Verdict("found", quote, "Found in the source.")
-    # Its doubt counts only where it had all that it needs: prose, with most of the claim's words.
+    # Its doubt counts only where it had all that it needs: most of the claim's words.
     shown = said & terms(" ".join(span.text for span in spans))
-    if len(shown) >= _MOST_WORDS * len(said) and not any(span.cells for span in spans):
+    if len(shown) >= _MOST_WORDS * len(said):
         return Verdict("weak", quote, "The source has these words, but does not seem to say this.")
     return case.verdict
 
@@ -69,10 +72,27 @@ def _is_readable(case: Case) -> bool:
     return isinstance(case.claim, str) and case.needs_source and languages <= {"", "en"}
 
 
+def _is_enough(premise: str, case: Case) -> bool:
+    """The model takes a figure that it is not shown, from a table or a calculation, for a wrong one."""
+    is_prose = not any(page.page.tables or page.identity == CALCULATION for page in case.evidence)
+    return is_prose or all(holds(premise, fact) for fact in numbers_in(case.words))
+
+
+def _as_prose(span: Span) -> str:
+    values = [f"{cell.text} in {cell.column_header}" for cell in span.cells if cell.column]
+    return f"{span.cells[0].text}: {', '.join(values)}." if values else span.text
+
+
 def _premise(case: Case) -> list[Span]:
     """The few sentences that between them have most of the claim's words, in the order of the page."""
     wanted = left = terms(case.words)
-    shared = {span: terms(span.text) & wanted for page in case.evidence for span in read(page).spans}
+    figures = numbers_in(case.words)
+    shared = {
+        span: terms(span.text) & wanted
+        for page in case.evidence
+        for span in read(page).spans
+        if page.identity != CALCULATION and (not span.cells or any(holds(span.text, f) for f in figures))
+    }
     chosen: list[Span] = []
     room = _PREMISE_CHARACTERS
     while fitting := [

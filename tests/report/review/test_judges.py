@@ -89,12 +89,17 @@ def test_only_the_pages_own_words_are_quoted(quote, words):
 def test_each_page_is_sent_once_and_batches_run_together(model):
     both_asked = threading.Barrier(2, timeout=10)
     model.judge = lambda body: (both_asked.wait(), rules("supported")(body))[1]
-    pages = [f"The {name} plant opened." for name in ("Faro", "Braga", "Evora")]
+    pages = [f"The {name} plant opened.{' It is new.' * 600}" for name in ("Faro", "Braga", "Evora")]
     cases = [case(f"The Faro plant opened{'!' * n}", pages[0]) for n in range(40)]
-    cases += [case(pages[1], pages[1]), case(pages[2], pages[2]), case(pages[1], *pages[:2])]
+    cases += [case(pages[1][:23], pages[1]), case(pages[2][:23], pages[2]), case(pages[1][:23], *pages[:2])]
     assert set(statuses(named_judge("m").read(cases))) == {"found"}
     sent = "".join(text_of(body["messages"][1]) for body in model.checks)
     assert [sent.count(f"Source: Deal news, 2024\n{page}") for page in pages] == [1, 1, 1]
+
+
+def test_short_pages_of_one_source_share_a_request(model):
+    named_judge("m").read([case(FOUND, PAGE), case(FOUND, DEAL)])
+    assert len(model.checks) == 1
 
 
 def test_a_batch_too_long_for_the_model_is_halved(model):
@@ -154,6 +159,14 @@ def test_the_local_model_vetoes_english_sentences(entails):
     assert (verdict.status, verdict.quote, verdict.checked_by) == ("weak", DEAL, local.LocalJudge.name)
     german = "Die Firma hat im Mai das Werk und die Halle gekauft."
     assert check_claim(german, german, model="local").checked_by == "rules"
+
+
+def test_the_local_model_leaves_figures_from_tables_to_the_rules(entails):
+    page = "| $ million | 2024 | 2023 |\n|---|---|---|\n| Sales | 8,412 | 7,950 |\n| Costs | 6,100 | 5,900 |"
+    entails(contradiction=1)
+    assert check_claim("Sales were $8.4 billion in 2024.", page, model="local").checked_by == "rules"
+    entails(entailment=1)
+    assert check_claim("Sales were $6,100 million in 2024.", page, model="local").status == "weak"
 
 
 def test_the_local_model_clears_no_absent_number(entails):
