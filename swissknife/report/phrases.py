@@ -1,9 +1,19 @@
-"""The words that swissknife itself puts in a report."""
+"""The words that swissknife itself puts in a report. languages/ has their translations."""
 
-from typing import NamedTuple
-
-from swissknife.report.docx.language import detect
-
+SOURCES = "Sources"
+SOURCE = "Source"
+NOTES = "Notes"
+NOTE = "Note {number}"
+SEE_NOTE = "See note {number}."
+ABOUT = "About this report"
+APPENDIX = "Appendix: evidence"
+TABLE = "Table {number}"
+IN_APPENDIX = "Quotes and formulas: appendix, table {number}"
+PAGE = "p. {numbers}"
+SLIDE = "slide {numbers}"
+PART = "part {numbers}"
+QUOTED = "“{quote}”"
+NUMBER_MARKS = ",."  # between thousands, and before decimals
 CUT_SHORT = "This research was cut short."
 CONFLICTS = "Where the sources disagree"
 LOW_CONFIDENCE = "Findings of low confidence"
@@ -14,11 +24,10 @@ NOT_FOLLOWED = "{citation}: no such source or page was read."
 CLOSEST = "closest text"
 NOT_THERE = "not all of the claim was found there"
 PRINTED = "printed as {label}"
-CALCULATED = "Calculated{name}: {formula} = {value}, where {inputs}."
-CALCULATED_EARLIER = "Calculated in note {number}."
-ESTIMATED_EARLIER = "Calculated from a model's estimate in note {number}."
-FROM_NOTE = "from note {number}"
-CALCULATED_HERE = "calculated below"
+CALCULATED = "Calculated{name}: {formula} = {value}."
+CALCULATED_FROM = "Calculated from {places}."
+TAKEN_FROM = "{figures} from {place}"
+READ_OFF = "printed in {figure} in {place}"
 MEASURED = "measured from the drawing of {figure} in {place}"
 ESTIMATED = "an estimate by a model, from the image of {place}"
 A_CHART = "a chart"
@@ -47,7 +56,11 @@ CHECK_OFF = "switched off; claims were not compared with their sources."
 NO_EVIDENCE_FILE = "evidence.pdf could not be made: {cause}"
 NOT_IN_EVIDENCE_FILE = "evidence.pdf lacks the pages of {name}: {cause}"
 LOCKED_EVIDENCE = "{file} opens with the password of {name}."
-BOOKMARK = "Note {number}: {title}, p. {page}"
+# The commonest reasons for a flag, as the check words them.
+NOT_FOUND = "Not found in the source:"
+NOT_CITED = "No citation is given for {facts}."
+CONTRADICTED = "The source says otherwise:"
+NOT_SAID = "The source does not say this:"
 MORE = "and {count} more"
 DIGEST_TITLE = "Evidence digest"
 DIGEST_OPENING = (
@@ -63,30 +76,9 @@ DIGEST_OTHERS = "From the other sources"
 DIGEST_FIGURES = "Figures"
 
 
-class Headings(NamedTuple):
-    sources: str
-    notes: str
-    about: str
-    source: str
-
-
-_HEADINGS = {
-    "en-US": Headings("Sources", "Notes", "About this report", "Source"),
-    "de-DE": Headings("Quellen", "Anmerkungen", "Über diesen Bericht", "Quelle"),
-    "fr-FR": Headings("Sources", "Notes", "À propos de ce rapport", "Source"),
-    "es-ES": Headings("Fuentes", "Notas", "Acerca de este informe", "Fuente"),
-    "pt-BR": Headings("Fontes", "Notas", "Sobre este relatório", "Fonte"),
-    "it-IT": Headings("Fonti", "Note", "Informazioni sul rapporto", "Fonte"),
-    "nl-NL": Headings("Bronnen", "Noten", "Over dit rapport", "Bron"),
-    "ru-RU": Headings("Источники", "Примечания", "Об этом отчёте", "Источник"),
-    "ar-SA": Headings("المصادر", "الملاحظات", "حول هذا التقرير", "المصدر"),
-    "zh-CN": Headings("来源", "注释", "关于本报告", "来源"),
-    "zh-TW": Headings("來源", "註釋", "關於本報告", "來源"),
-    "ja-JP": Headings("出典", "注", "このレポートについて", "出典"),
-    "ko-KR": Headings("출처", "주석", "보고서 정보", "출처"),
-}
-ENGLISH = _HEADINGS["en-US"]
-BIBLIOGRAPHY_HEADINGS = {language.sources.casefold() for language in _HEADINGS.values()} | {
+BIBLIOGRAPHY_HEADINGS = {
+    *("sources", "quellen", "fuentes", "fontes", "fonti", "bronnen", "источники", "المصادر"),
+    *("来源", "來源", "出典", "출처"),
     *(
         "references",
         "bibliography",
@@ -99,10 +91,6 @@ BIBLIOGRAPHY_HEADINGS = {language.sources.casefold() for language in _HEADINGS.v
     *("literatur", "literaturverzeichnis", "références", "bibliographie", "referencias", "bibliografía"),
     *("referências", "bibliografia", "литература", "المراجع", "参考文献", "参考资料", "참고문헌"),
 }
-
-
-def headings_for(text: str) -> Headings:
-    return _HEADINGS.get(detect(text).main.tag, ENGLISH)
 
 
 def count(number: int, noun: str) -> str:

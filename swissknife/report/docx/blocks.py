@@ -6,12 +6,12 @@ from typing import Any
 from swissknife.report.docx.equations import equation
 from swissknife.report.docx.language import reads_right_to_left
 from swissknife.report.docx.numbering import Numbering, list_indent
-from swissknife.report.docx.ooxml import FIELD_END, INDENT, field_start, paragraph, text_run
+from swissknife.report.docx.ooxml import FIELD_END, INDENT, field_start, paragraph, run, text_run
 from swissknife.report.docx.outline import Outline
 from swissknife.report.docx.runs import Look, Runs, Shared
 from swissknife.report.docx.styles import list_style
 from swissknife.report.docx.tables import table
-from swissknife.report.markdown.nodes import Node, plain
+from swissknife.report.markdown.nodes import SMALL, Node, plain
 
 _INTRODUCED = ("bullet_list", "ordered_list", "table", "code_block", "math_block", "figure")
 _SHORT_LINE = 160
@@ -54,7 +54,7 @@ class Blocks:
             if node.kind == "rule" and "heading" in (before, after):
                 continue  # a heading already parts the sections
             parts.append(
-                self._block(node, replace(place, ends_list=False) if after else place, before, after)
+                self._block(node, replace(place, ends_list=False) if after else place, before, following)
             )
             # Word joins tables that touch, and only a paragraph can make room below one.
             if node.kind == "table" and after not in ("paragraph", "heading", "rule"):
@@ -72,19 +72,21 @@ class Blocks:
         return paragraph(self.shared.styles[style], content, right_to_left=direction, **layout)
 
     def contents(self, entries: list[Node], title: str) -> str:
-        """Links without page numbers: only Word can know those, and it would have to ask to fill them in."""
+        """The page fields are empty until Word fills them in, since only it can know the numbers."""
         levels = [self.outline.level(heading) for heading in entries]
         top = min(levels)
-        start = field_start(rf'TOC \o "{top}-{max(levels)}" \n \h \z')
+        start = field_start(rf'TOC \o "{top}-{max(levels)}" \h \z')
         lines = [self.text([Node("text", title)], "TOC Heading")]
         for heading, level in zip(entries, levels, strict=True):
-            link = f'<w:hyperlink w:anchor="{self.outline.bookmarks[heading.target]}">'
+            anchor = self.outline.bookmarks[heading.target]
+            page = run("<w:tab/>") + field_start(rf"PAGEREF {anchor} \h", dirty=True) + FIELD_END
             lines.append(
                 self.text(
                     [Node("text", plain(heading.children))],
                     f"toc {level - top + 1}",
-                    start * (heading is entries[0]) + link,
-                    "</w:hyperlink>" + FIELD_END * (heading is entries[-1]),
+                    start * (heading is entries[0]) + f'<w:hyperlink w:anchor="{anchor}">',
+                    f"{page}</w:hyperlink>" + FIELD_END * (heading is entries[-1]),
+                    tabs=f'<w:tabs><w:tab w:val="right" w:leader="dot" w:pos="{self.width}"/></w:tabs>',
                 )
             )
         return (
@@ -92,11 +94,13 @@ class Blocks:
             f"</w:docPartObj></w:sdtPr><w:sdtContent>{''.join(lines)}</w:sdtContent></w:sdt>"
         )
 
-    def _block(self, node: Node, place: Place, before: str, after: str) -> str:
-        styles = self.shared.styles
+    def _block(self, node: Node, place: Place, before: str, following: Node | None) -> str:
+        styles, after = self.shared.styles, following.kind if following else ""
         indent = f'w:left="{place.indent}"' if place.indent else ""
         room = max(INDENT, self.width - place.indent)
         match node.kind:
+            case "paragraph" if node.detail == SMALL:
+                return self._anchored(node, "Table Source" if before == "table" else "Evidence", indent)
             case "paragraph":
                 text = plain(node.children).rstrip()
                 label = len(text) < _SHORT_LINE and [span.kind for span in node.children] == ["strong"]
@@ -122,13 +126,19 @@ class Blocks:
                 style = place.style if place.style == "footnote text" else "Quote"
                 return self.write(node.children, replace(place, style=style, quotes=place.quotes + 1))
             case "table":
-                return table(node, self.runs, styles, room, place.indent, self.right_to_left)
+                credited = after == "paragraph" and following is not None and following.detail == SMALL
+                return table(node, self.runs, styles, room, place.indent, self.right_to_left, credited)
         return self._list(node, place)
 
     def _heading(self, node: Node, indent: str) -> str:
         style = "Title" if node is self.outline.title else f"heading {self.outline.level(node)}"
         if node.target not in self.outline.bookmarks:  # inside a footnote
             return self.text([Node("strong", children=node.children)], "footnote text")
+        return self._anchored(node, style, indent)
+
+    def _anchored(self, node: Node, style: str, indent: str) -> str:
+        if node.kind == "paragraph" and not node.target:
+            return self.text(node.children, style, indent=indent)
         number = next(self.shared.ids)
         start = f'<w:bookmarkStart w:id="{number}" w:name="{self.outline.bookmarks[node.target]}"/>'
         return self.text(node.children, style, start, f'<w:bookmarkEnd w:id="{number}"/>', indent=indent)

@@ -11,12 +11,14 @@ from swissknife.report.docx.ooxml import fragment, run, text_run, value
 from swissknife.report.docx.outline import Outline
 from swissknife.report.docx.package import WordFile
 from swissknife.report.docx.runs import Runs, Shared
-from swissknife.report.markdown.nodes import Node, Tree, walk
+from swissknife.report.markdown.nodes import SMALL, Node, Tree, walk
 
 
 def build(tree: Tree, name: str, template: str | Path | None) -> bytes:
     """The bytes of a .docx file. `name` is its title if it has no heading."""
-    text = " ".join(node.text for node in walk(tree.blocks) if node.kind == "text" and "://" not in node.text)
+    # Small print quotes the sources, in their own language.
+    own = walk(block for block in tree.blocks if block.detail != SMALL)
+    text = " ".join(node.text for node in own if node.kind == "text" and "://" not in node.text)
     languages = detect(text)
     file = WordFile(template, languages)
     outline = Outline(tree.blocks)

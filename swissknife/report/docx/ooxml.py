@@ -9,7 +9,7 @@ from docx.oxml.parser import parse_xml
 from swissknife.report.markdown.text import printable
 
 Element = Any  # lxml has no types of its own
-NAMESPACES = nsdecls("w", "r", "m", "wp", "a", "pic")
+NAMESPACES = nsdecls("w", "r", "m", "wp", "a", "pic", "c")
 TWIPS_PER_INCH = 1440
 INDENT = 360
 
@@ -41,9 +41,15 @@ def text_run(text: str, properties: str = "") -> str:
     return run(f"{opening}{content}</w:t>", properties)
 
 
-def field_start(instruction: str) -> str:
+def bookmark(name: str, number: int, content: str) -> str:
+    return f'<w:bookmarkStart w:id="{number}" w:name="{name}"/>{content}<w:bookmarkEnd w:id="{number}"/>'
+
+
+def field_start(instruction: str, dirty: bool = False) -> str:
+    """Word works out a dirty field when it opens the file."""
+    flag = ' w:dirty="true"' * dirty
     return (
-        run('<w:fldChar w:fldCharType="begin"/>')
+        run(f'<w:fldChar w:fldCharType="begin"{flag}/>')
         + run(f'<w:instrText xml:space="preserve"> {instruction} </w:instrText>')
         + run('<w:fldChar w:fldCharType="separate"/>')
     )
@@ -58,6 +64,7 @@ def paragraph(
     *,
     keep_next: bool = False,
     numbering: str = "",
+    tabs: str = "",
     right_to_left: bool = False,
     spacing: str = "",
     indent: str = "",
@@ -65,7 +72,7 @@ def paragraph(
 ) -> str:
     """A paragraph with its properties in the order that the schema demands."""
     return (
-        f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep_next}{numbering}'
+        f'<w:p><w:pPr><w:pStyle w:val="{style}"/>{"<w:keepNext/>" * keep_next}{numbering}{tabs}'
         f"{'<w:bidi/>' * right_to_left}{spacing and f'<w:spacing {spacing}/>'}"
         f"{indent and f'<w:ind {indent}/>'}{align and value('jc', align)}</w:pPr>{content}</w:p>"
     )

@@ -14,8 +14,9 @@ class Outline:
         self.title = self._find_title()
         self.name = " ".join(plain(self._headings[0].children).split()) if self._headings else ""
         self.bookmarks = {
-            heading.target: f"_Toc{900_000_000 + number}"
-            for number, heading in enumerate(node for node in walk(blocks) if node.kind == "heading")
+            node.target: f"_{'Toc' if node.kind == 'heading' else 'Ref'}{900_000_000 + number}"
+            for number, node in enumerate(walk(blocks))
+            if node.kind == "heading" or (node.kind == "paragraph" and node.target)
         }
 
     def _find_title(self) -> Node | None:

@@ -11,15 +11,25 @@ from docx.opc.part import Part
 
 from swissknife.report.docx.equations import equation
 from swissknife.report.docx.language import RIGHT_TO_LEFT_LETTER, WIDE
-from swissknife.report.docx.ooxml import TWIPS_PER_INCH, quoted, run, text_run, value
+from swissknife.report.docx.ooxml import (
+    FIELD_END,
+    TWIPS_PER_INCH,
+    bookmark,
+    field_start,
+    quoted,
+    run,
+    text_run,
+    value,
+)
 from swissknife.report.docx.styles import Styles
-from swissknife.report.markdown.nodes import Node, plain
+from swissknife.report.markdown.nodes import QUIET, REPEATED, Node, plain
 from swissknife.report.markdown.targets import Picture
 from swissknife.report.markdown.text import RIGHT_TO_LEFT
 
 _NO_MARGINS = 'distL="0" distR="0"'  # LibreOffice adds some otherwise
 _EMU_PER_TWIP = 635
 _FORMATS = {"strong": "<w:b/><w:bCs/>", "em": "<w:i/><w:iCs/>", "s": "<w:strike/>"}
+_LINK_STYLES = {"quiet": "Evidence Link", "link": "Hyperlink"}
 _POSITIONS = {"sup": "superscript", "sub": "subscript"}
 # Word takes the direction of spaces and punctuation from their run, so each stretch needs its own.
 _LATIN = rf"[^\W\d_{RIGHT_TO_LEFT}]"
@@ -79,13 +89,9 @@ class Runs:
             case "image":
                 return self.picture(node, look.width)
             case "note":
-                self._shared.notes.append(node.text)
-                reference = run(
-                    f'<w:footnoteReference w:id="{len(self._shared.notes)}"/>', self._note_style()
-                )
                 # Without these direction marks, LibreOffice draws the Arabic after a note over itself.
                 mark = text_run("\u200e") * look.right_to_left
-                return mark + reference + mark
+                return mark + self._reference(node) + mark
             case "comment_start":
                 self._open_comments.append(len(self._shared.comments))
                 self._shared.comments.append("")
@@ -101,13 +107,23 @@ class Runs:
                 return self._link(node, look)
         return self.write(node.children, replace(look, marks=look.marks | {node.kind}))
 
+    def _reference(self, note: Node) -> str:
+        """A repeated note is a cross-reference, which Word renumbers with the footnote itself."""
+        notes, style = self._shared.notes, self._note_style()
+        if note.detail == REPEATED:
+            number = notes.index(note.text) + 1
+            return field_start(rf"NOTEREF _RefNote{number} \f \h") + text_run(str(number), style) + FIELD_END
+        notes.append(note.text)
+        reference = run(f'<w:footnoteReference w:id="{len(notes)}"/>', style)
+        return bookmark(f"_RefNote{len(notes)}", next(self._shared.ids), reference)
+
     def _note_style(self) -> str:
         return value("rStyle", self._shared.styles["footnote reference"])
 
     def _properties(self, look: Look, style: str = "", fonts: str = "") -> str:
         if not look.marks and not style:
             return fonts + look.size
-        style = style or ("Hyperlink" if "link" in look.marks else "")
+        style = style or next((name for mark, name in _LINK_STYLES.items() if mark in look.marks), "")
         position = next((name for mark, name in _POSITIONS.items() if mark in look.marks), "")
         return (
             (style and value("rStyle", self._shared.styles[style]))
@@ -132,16 +148,15 @@ class Runs:
     def _link(self, link: Node, look: Look) -> str:
         if not link.target.startswith("#"):
             target = f'r:id="{self._relate(link.target, RELATIONSHIP_TYPE.HYPERLINK)}"'
-        elif bookmark := self._shared.bookmarks.get(unquote(link.target[1:]).lower()):
-            target = f'w:anchor="{bookmark}"'
+        elif anchor := self._shared.bookmarks.get(unquote(link.target[1:]).lower()):
+            target = f'w:anchor="{anchor}"'
         else:
             return self.write(link.children, look)
         tip = link.detail and f' w:tooltip="{quoted(link.detail[:255])}"'
         # An address reads from left to right, down to its last slash.
         direction = look.right_to_left and "://" not in plain(link.children)
-        content = self.write(
-            link.children, replace(look, marks=look.marks | {"link"}, right_to_left=direction)
-        )
+        marks = look.marks | {"quiet" if link.number == QUIET else "link"}
+        content = self.write(link.children, replace(look, marks=marks, right_to_left=direction))
         return f"<w:hyperlink {target}{tip}>{content}</w:hyperlink>"
 
     def _relate(self, target: str | Part, kind: str) -> str:
@@ -154,26 +169,36 @@ class Runs:
     def picture(self, node: Node, room: int) -> str:
         picture, number = node.picture, next(self._shared.ids)
         assert picture
+        # A figure leaves room on its page for its caption, a heading and the footnotes.
+        scale = min(TWIPS_PER_INCH, room / picture.width, 0.45 * self._shared.page_height / picture.height)
+        sides = picture.width * scale, picture.height * scale
+        if picture.chart:  # its lettering does not shrink with it
+            sides = room, min(picture.height * TWIPS_PER_INCH, 0.7 * self._shared.page_height)
+        size = 'cx="{}" cy="{}"'.format(*(max(1, round(side * _EMU_PER_TWIP)) for side in sides))
+        description = quoted(plain(node.children).strip() or node.detail or unquote(node.target))
+        names = f'id="{number}" name="Picture {number}" descr="{description}"'
+        if picture.chart:
+            from swissknife.report.docx.charts import chart_part
+
+            relation = self._relate(chart_part(picture.chart, number), RELATIONSHIP_TYPE.CHART)
+            kind, content = "chart", f'<c:chart r:id="{relation}"/>'
+        else:
+            kind, content = "picture", self._image(picture, number, names, size)
+        return run(
+            f"<w:drawing><wp:inline {_NO_MARGINS}><wp:extent {size}/><wp:docPr {names}/>"
+            '<wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>'
+            f'<a:graphic><a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/{kind}">'
+            f"{content}</a:graphicData></a:graphic></wp:inline></w:drawing>"
+        )
+
+    def _image(self, picture: Picture, number: int, names: str, size: str) -> str:
         if picture not in self._shared.pictures:
             name = PackURI(f"/word/media/image{number}.{picture.format}")
             self._shared.pictures[picture] = Part(name, f"image/{picture.format}", picture.data)
         relation = self._relate(self._shared.pictures[picture], RELATIONSHIP_TYPE.IMAGE)
-        # A figure leaves room on its page for its caption, a heading and the footnotes.
-        scale = min(TWIPS_PER_INCH, room / picture.width, 0.45 * self._shared.page_height / picture.height)
-        width, height = (
-            max(1, round(side * scale * _EMU_PER_TWIP)) for side in (picture.width, picture.height)
-        )
-        size = f'cx="{width}" cy="{height}"'
-        description = quoted(plain(node.children).strip() or node.detail or unquote(node.target))
-        names = f'id="{number}" name="Picture {number}" descr="{description}"'
-        return run(
-            f"<w:drawing><wp:inline {_NO_MARGINS}><wp:extent {size}/><wp:docPr {names}/>"
-            "<wp:cNvGraphicFramePr>"
-            '<a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr><a:graphic>'
-            '<a:graphicData uri="http://schemas.openxmlformats.org/drawingml/2006/picture"><pic:pic>'
-            f"<pic:nvPicPr><pic:cNvPr {names}/><pic:cNvPicPr/></pic:nvPicPr>"
+        return (
+            f"<pic:pic><pic:nvPicPr><pic:cNvPr {names}/><pic:cNvPicPr/></pic:nvPicPr>"
             f'<pic:blipFill><a:blip r:embed="{relation}"/><a:stretch><a:fillRect/></a:stretch></pic:blipFill>'
             f'<pic:spPr><a:xfrm><a:off x="0" y="0"/><a:ext {size}/></a:xfrm>'
-            '<a:prstGeom prst="rect"/></pic:spPr>'
-            "</pic:pic></a:graphicData></a:graphic></wp:inline></w:drawing>"
+            '<a:prstGeom prst="rect"/></pic:spPr></pic:pic>'
         )

@@ -32,7 +32,10 @@ class _Column:
     indent: str
 
 
-def table(node: Node, runs: Runs, styles: Styles, room: int, indent: int, report_right_to_left: bool) -> str:
+def table(
+    node: Node, runs: Runs, styles: Styles, room: int, indent: int, report_right_to_left: bool, credited: bool
+) -> str:
+    """`credited` keeps the last row with the source line under it."""
     rows = [row.children for row in node.children]
     right_to_left = reads_right_to_left(plain(rows[0]), report_right_to_left)
     size, columns = _columns(rows, room, right_to_left)
@@ -49,7 +52,7 @@ def table(node: Node, runs: Runs, styles: Styles, room: int, indent: int, report
         content = paragraph(
             styles["Table Text" if row else "Table Heading"],
             runs.write(spans, Look(max(CELL_MARGIN, column.width - 2 * CELL_MARGIN), direction, font)),
-            keep_next=short and row < len(rows) - 1,
+            keep_next=short if row < len(rows) - 1 else credited,
             right_to_left=direction,
             indent=column.indent,
             align=align,

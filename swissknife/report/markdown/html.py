@@ -8,7 +8,7 @@ from uuid import uuid4
 from xml.etree.ElementTree import tostring
 
 from swissknife.report.markdown.mathml import to_mathml
-from swissknife.report.markdown.nodes import Node, Tree, plain, warning
+from swissknife.report.markdown.nodes import SMALL, Node, Tree, plain, warning
 from swissknife.report.markdown.tree import read
 
 _ELEMENTS = {
@@ -84,6 +84,9 @@ class HtmlWriter:
             case "heading":
                 name, anchor = f"h{node.number}", escape(f"{self._prefix}-{node.target}")
                 return f'<{name} id="{anchor}">{self._all(node.children)}</{name}>\n'
+            case "paragraph" if node.detail == SMALL:
+                anchor = node.target and f' id="{self._prefix}-{escape(node.target)}"'
+                return f"<p{anchor}><small>{self._all(node.children)}</small></p>\n"
             case "ordered_list":
                 return f'<ol start="{node.number}">\n{self._all(node.children)}</ol>\n'
             case "list_item":

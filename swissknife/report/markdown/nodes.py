@@ -18,6 +18,9 @@ from swissknife.text.cutting import shorten
 
 Span = tuple[int, int]
 ANCHORS = ("note", "citation")
+SMALL = "small"  # the detail of a paragraph in small print
+REPEATED = "repeated"  # the detail of a note that refers to an earlier one's text
+QUIET = 1  # the number of a link that is not underlined
 
 
 @dataclass(slots=True, eq=False)
@@ -25,7 +28,7 @@ class Node:
     kind: str
     text: str = ""  # of text, code and maths; a note's label; what a comment says
     children: list["Node"] = field(default_factory=list)
-    target: str = ""  # a link's or picture's address; a heading's anchor
+    target: str = ""  # a link's or picture's address; a heading's or paragraph's anchor
     number: int = 0  # a heading's level; a list's first number
     detail: str = ""  # a cell's alignment; the language of code; a task's box; a title
     picture: Picture | None = None
@@ -95,6 +98,10 @@ def name_headings(blocks: list[Node]) -> None:
     seen: Counter[str] = Counter()
     for node in walk(blocks):
         if node.kind == "heading":
-            slug = re.sub(r"[^\w -]", "", plain(node.children).lower()).replace(" ", "-")
-            node.target = f"{slug}-{seen[slug]}" if seen[slug] else slug
-            seen[slug] += 1
+            name = slug(plain(node.children))
+            node.target = f"{name}-{seen[name]}" if seen[name] else name
+            seen[name] += 1
+
+
+def slug(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")

@@ -9,6 +9,23 @@ from urllib.parse import unquote
 _WEB = re.compile(r"https?://[^/\s]|mailto:\S", re.IGNORECASE)
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")
 _ORIENTATION = 0x0112
+# Okabe and Ito's palette, which colour-blind readers can tell apart.
+SERIES_COLOURS = ("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00", "555555", "C9B800")
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A plot as it is drawn. Categories stand evenly apart, and an empty one only takes up time."""
+
+    kind: str  # "bar" or "line"
+    title: str
+    unit: str
+    categories: tuple[str, ...]
+    series: tuple[tuple[str, tuple[float | None, ...]], ...]
+    has_gaps: bool  # whether a line breaks at an absent value
+    sideways: bool
+    prints_values: bool
+    decimals: int
 
 
 @dataclass(frozen=True)
@@ -17,6 +34,7 @@ class Picture:
     format: str  # "png" or "jpeg", which Word and every browser show
     width: float  # in inches
     height: float
+    chart: Chart | None = None  # what it shows, for a format that has charts of its own
 
 
 def may_link(href: str, folder: Path) -> bool:

@@ -9,15 +9,16 @@ from swissknife.report.docx import docx_content
 from swissknife.report.draft import Draft
 from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.records import Records
-from swissknife.report.markdown.nodes import name_headings
 from swissknife.report.markdown.text import printable
 from swissknife.report.publish.body import Body
 from swissknife.report.publish.closing import About as About
 from swissknife.report.publish.closing import closing_section, source_list, with_notice
 from swissknife.report.publish.document import CheckedReport
-from swissknife.report.publish.evidence import write_evidence
+from swissknife.report.publish.evidence import expected_pages, write_evidence
+from swissknife.report.publish.fitting import number_notes
 from swissknife.report.publish.notes import Notes
 from swissknife.report.review import Review, Reviewer
+from swissknife.report.wording import Wording
 
 if TYPE_CHECKING:
     from swissknife.library.library import Library
@@ -33,25 +34,49 @@ def publish(
     template: str | Path | None = None,
 ) -> CheckedReport:
     """Without a review nothing is checked, but citations still become footnotes."""
+    report, own = checked_report(draft, review, library, ledger, folder, about, template), RunFolder(folder)
+    own.write("report.md", report.markdown())
+    own.write("report.docx", docx_content(report.tree(), own.path / "report.docx", template))
+    return report
+
+
+def checked_report(
+    draft: str,
+    review: Review | None,
+    library: "Library",
+    ledger: Ledger,
+    folder: Path,
+    about: About,
+    template: str | Path | None = None,
+) -> CheckedReport:
+    """Writes only what the report refers to: evidence.pdf and figures/."""
     own, records = RunFolder(folder), Records(library, ledger.entries)
     if review and review.draft.text != printable(draft):
         review = Reviewer(library, ledger).review(draft)
     claims = review.claims if review else None
-    body = Body(review.draft if review else Draft.read(draft, records.ids), claims or (), records, own.path)
+    parsed = review.draft if review else Draft.read(draft, records.ids)
+    wording = Wording(" ".join(statement.prose for statement in parsed.statements))
+    notes = Notes(records, wording)
+    body = Body(parsed, claims, records, own.path, notes.credit, wording)
 
-    notes = Notes(records)
-    notes.find_pages(body.notes)
-    evidence = write_evidence(own, records, body.notes, claims or ())
-    notes.write(body.notes, evidence.addresses)
+    # Notes and evidence.pdf name each other's numbers, so the notes are drafted first and finished last.
+    notes.gather(body.notes)
+    notes.write(body.notes, expected_pages(body.notes, library))
+    footnotes = number_notes(body.blocks, body.notes, template is not None)
+    evidence = write_evidence(own, library, body.notes, notes.name, wording)
+    notes.write(body.notes, evidence.pages)
 
     cited = {citation.source for note in body.notes for citation in records.follow(note.citations)}
     about = replace(about, notes=(*about.notes, *evidence.remarks))
-    sources = source_list(library, cited, body.headings)
-    closing = closing_section(library, cited, claims, about, body.headings)
-    report = CheckedReport(
-        with_notice(body.blocks, about), body.notes, claims, sources, closing, body.headings
+    return CheckedReport(
+        with_notice(body.blocks, about, wording),
+        body.notes,
+        claims,
+        body.tables,
+        source_list(library, cited, wording),
+        closing_section(library, cited, claims, about, wording),
+        footnotes,
+        evidence.pages,
+        records,
+        wording,
     )
-    name_headings(report.tree().blocks)
-    own.write("report.md", report.markdown())
-    own.write("report.docx", docx_content(report.tree(), own.path / "report.docx", template))
-    return report

@@ -1,51 +1,78 @@
 """A report's body: the draft's tree, with notes, flags and figures put in their places."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import groupby, pairwise, takewhile
 from pathlib import Path
 
 from swissknife.report import phrases
 from swissknife.report.draft import Draft
+from swissknife.report.draft.citations import Citation
 from swissknife.report.draft.parsing import Cited
 from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.records import Records
-from swissknife.report.markdown.nodes import Node, plain, rewrite, text
+from swissknife.report.markdown.nodes import QUIET, Node, link, plain, rewrite, text, walk
 from swissknife.report.markdown.spans import trimmed
 from swissknife.report.markdown.targets import may_link, own_picture
-from swissknife.report.publish.document import Note
-from swissknife.report.publish.notes import Notes
+from swissknife.report.publish.document import Note, small
 from swissknife.report.publish.pictures import save_pictures
-from swissknife.report.review.claims import Claim, merged
+from swissknife.report.review.claims import Claim
 from swissknife.report.review.typed import repeats_source_list
+from swissknife.report.wording import Wording
 from swissknife.text.cutting import shorten
+
+# What code, and not the model, adds to a draft.
+_OWN_HEADINGS = (phrases.CONFLICTS, phrases.LOW_CONFIDENCE)
 
 
 class Body:
-    def __init__(self, draft: Draft, claims: Sequence[Claim], records: Records, folder: Path) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        claims: Sequence[Claim] | None,
+        records: Records,
+        folder: Path,
+        credit: Callable[[Sequence[Citation], bool], str],
+        wording: Wording,
+    ) -> None:
         self.notes: list[Note] = []
-        self.headings = phrases.headings_for(" ".join(s.prose for s in draft.statements))
-        self._folder, self._credit = folder, Notes(records).credit
+        self.tables: list[str] = []
+        self._folder, self._credit, self._wording = folder, credit, wording
+        self._is_checked = claims is not None
+        self._claims = {claim.statement: claim for claim in claims or ()}
+        self._positions = {statement: index for index, statement in enumerate(self._claims)}
         self._saved = save_pictures(
             (s.figure for s in draft.statements if s.kind == "figure"), records, folder
         )
         self._replaced: dict[Node, list[Node]] = {}
-        verdicts = {claim.statement: claim for claim in claims}
-        for statement in draft.statements:
-            own = [verdicts[part] for part in statement.parts if part in verdicts]
-            if repeats_source_list(statement, records):
-                self._replaced[statement.block] = []
-            elif statement.kind == "figure":
-                self._replaced[statement.block] = [self._figure(statement, verdicts.get(statement))]
-            else:
-                self._cite(statement, own)
-                for claim in own:
-                    self._flag(claim)
+        self._typed_lines = _source_lines(draft, wording)
+        in_source_line = set(self._typed_lines.values())
+        tables = {row: node for node in walk(draft.blocks) if node.kind == "table" for row in node.children}
+        heading = ""
+        for table, statements in groupby(draft.statements, lambda statement: tables.get(statement.block)):
+            if table:
+                self.tables.append(heading)
+                self._table(table, list(statements), draft)
+                continue
+            for statement in statements:
+                heading = statement.words if statement.kind == "heading" else heading
+                if statement.block in in_source_line:
+                    continue
+                if repeats_source_list(statement, records):
+                    self._replaced[statement.block] = []
+                elif statement.kind == "figure":
+                    self._replaced[statement.block] = [self._figure(statement)]
+                else:
+                    self._cite(statement)
+                    self._flag(statement)
         self.blocks = self._without_emptied_sections(draft.blocks)
 
     def _published(self, node: Node) -> list[Node] | None:
         if node.kind == "link" and not may_link(node.target, self._folder):
             return rewrite(node.children, self._published)
+        if node.kind == "heading" and (words := plain([node])) in _OWN_HEADINGS and not node.children[1:]:
+            return [replace(node, children=[text(self._wording.say(words))])]
         return self._replaced.get(node)
 
     def _without_emptied_sections(self, blocks: list[Node]) -> list[Node]:
@@ -63,27 +90,76 @@ class Body:
         self.notes.append(note)
         return [Node("note", str(len(self.notes)))]
 
-    def _cite(self, statement: Statement, claims: Sequence[Claim]) -> None:
-        markers = statement.markers
+    def _cite(self, statement: Statement) -> None:
+        markers, claim = statement.markers, self._claims.get(statement)
         for index, (before, marker) in enumerate(statement.clauses()):
             later = {citation for other in markers[index + 1 :] for citation in other.citations}
             fresh = tuple(citation for citation in marker.citations if citation not in later)
             words = marker.text
             if _stands_alone(statement, marker, before):
-                words = " " * bool(before) + self._credit(marker.citations, bool(statement.cells)) + words
-            served = [claim for claim in claims if set(claim.citations) & set(marker.citations)] or claims
-            claim = merged(served) if served else None
-            self._replaced[marker] = [text(words), *self._note(Note(fresh, claim, marker.typed_note))]
+                words = " " * bool(before) + self._credit(marker.citations, False) + words
+            note = Note(fresh, statement, claim, marker.typed_note)
+            self._replaced[marker] = [text(words), *self._note(note)]
 
-    def _flag(self, claim: Claim) -> None:
-        leaves = [node for node in claim.statement.nodes if claim.warning and not node.children]
-        for node in leaves[:1]:
-            self._replaced[node] = [Node("comment_start"), *self._replaced.get(node, [node])]
-        for node in leaves[-1:]:
-            self._replaced[node] = [*self._replaced.get(node, [node]), Node("comment_end", claim.warning)]
+    def _table(self, table: Node, rows: list[Statement], draft: Draft) -> None:
+        """No marker stands against a figure: a cell ends with its note, which makes the cell a link."""
+        first = len(self.notes)
+        for row in rows:
+            self._replaced |= {marker: [text(marker.text)] for marker in row.markers}
+            self._flag(row)
+            for cell in row.cells:
+                self._cell(cell, cell in row.parts)
+        typed = [s for s in draft.statements if s.block is self._typed_lines.get(table)]
+        cited = [c for note in self.notes[first:] for c in note.citations]
+        cited += [citation for statement in rows + typed for citation in statement.own]
+        line = self._source_line(typed, self._credit(cited, False), bool(self.notes[first:]))
+        self._replaced[table] = rewrite([table], self._published) + line
 
-    def _figure(self, statement: Statement, claim: Claim | None) -> Node:
-        figure, citations = statement.block, statement.own
+    def _cell(self, cell: Statement, is_value: bool) -> None:
+        claim, citations = self._claims.get(cell), cell.citations if is_value and not self._is_checked else ()
+        if cell.markers and not cell.words:  # a column of sources
+            citations = cell.own
+            self._replaced[cell.markers[0]] = [text(self._credit(citations, True))]
+        typed = " ".join(filter(None, (marker.typed_note for marker in cell.markers)))
+        self._flag(cell)
+        note = self._note(Note(claim.citations if claim else citations, cell, claim, typed, len(self.tables)))
+        spans = rewrite(cell.block.children, self._published)
+        self._replaced[cell.block] = [replace(cell.block, children=spans + note)]
+
+    def _source_line(self, typed: list[Statement], credit: str, has_notes: bool) -> list[Node]:
+        """One that the writer typed under the table is continued."""
+        say, spans = self._wording.say, []
+        for statement in typed:
+            self._replaced |= {marker: [text(marker.text)] for marker in statement.markers}
+            self._flag(statement)
+        if typed:
+            spans = trimmed(rewrite(typed[0].block.children, self._published))
+            self._replaced[typed[0].block] = []
+        if not _says_more_than_source(plain(spans)) and not any(s in self._claims for s in typed):
+            spans = [text(f"{say(phrases.SOURCES if ';' in credit else phrases.SOURCE)}:")] * bool(credit)
+        if credit:
+            spans.append(text(f"{'' if plain(spans).endswith(tuple(':：.。')) else '.'} {credit}."))
+        if has_notes:
+            pointer = link(say(phrases.IN_APPENDIX, number=len(self.tables)), f"#table.{len(self.tables)}.0")
+            spans += [text(" "), replace(pointer, number=QUIET), text(".")]
+        return [small(trimmed(spans))] if spans else []
+
+    def _flag(self, statement: Statement) -> None:
+        leaves = [node for node in statement.nodes if not node.children]
+        if leaves and (marks := self._comment(statement)):
+            first, last = leaves[0], leaves[-1]
+            self._replaced[first] = [marks[0], *self._replaced.get(first, [first])]
+            self._replaced[last] = [*self._replaced.get(last, [last]), marks[1]]
+
+    def _comment(self, statement: Statement) -> list[Node]:
+        """The start and end of its flag, if it has one."""
+        if not (claim := self._claims.get(statement)) or not claim.warning:
+            return []
+        index, warning = self._positions[statement], self._wording.retold(claim.warning)
+        return [Node("comment_start", number=index), Node("comment_end", warning, number=index)]
+
+    def _figure(self, statement: Statement) -> Node:
+        figure, citations, say = statement.block, statement.own, self._wording.say
         self._replaced |= {marker: [] for marker in statement.markers}
         caption = trimmed(rewrite(figure.children, self._published))
         if saved := self._saved.get(statement.figure):
@@ -91,19 +167,35 @@ class Body:
             citations = tuple(dict.fromkeys((saved.citation, *citations)))
             caption = caption or [text(shorten(saved.caption, 300))]
             stop = "" if plain(caption)[-1:] in ".。!?" else "."
-            caption.append(text(f"{stop} {self.headings.source}: {self._credit((saved.citation,))}."))
+            caption.append(text(f"{stop} {say(phrases.SOURCE)}: {self._credit((saved.citation,), False)}."))
         picture = own_picture(figure.target, self._folder)  # one that was not saved may be the user's
         if not picture:
             figure = Node("paragraph")
-            caption.insert(0, text(f"[{phrases.NO_FIGURE}: {shorten(statement.figure, 100)}] "))
-        if claim and claim.warning:
-            caption = [Node("comment_start"), *caption, Node("comment_end", claim.warning)]
-        return replace(figure, children=caption + self._note(Note(citations)), picture=picture)
+            caption.insert(0, text(f"[{say(phrases.NO_FIGURE)}: {shorten(statement.figure, 100)}] "))
+        elif saved:
+            picture = replace(picture, chart=saved.chart)
+        marks = self._comment(statement)
+        note = self._note(Note(citations, statement, self._claims.get(statement)))
+        return replace(figure, children=[*marks[:1], *caption, *marks[1:], *note], picture=picture)
+
+
+def _source_lines(draft: Draft, wording: Wording) -> dict[Node, Node]:
+    """By table, the paragraph under it that says "Source: ..." or holds only citations."""
+    names = {wording.say(phrases.SOURCE), wording.say(phrases.SOURCES), phrases.SOURCE, phrases.SOURCES}
+    typed_notes = {s.block for s in draft.statements if any(marker.typed_note for marker in s.markers)}
+    return {
+        table: below
+        for table, below in pairwise(draft.blocks)
+        if (table.kind, below.kind) == ("table", "paragraph") and below not in typed_notes
+        if re.split("[:：]", plain([below]))[0].strip(" .") in {"", *names}
+    }
+
+
+def _says_more_than_source(line: str) -> bool:
+    return bool(re.search(r"[:：]\W*\w", line))
 
 
 def _stands_alone(statement: Statement, marker: Cited, before: str) -> bool:
-    """As in "Source: [@a, p. 1]" or in a cell of its own, where a bare note number would say nothing."""
-    if statement.cells:
-        return any(marker in cell.nodes and not cell.words for cell in statement.cells)
+    """As in "Source: [@a, p. 1]", where a bare note number would say nothing."""
     is_credit = before.endswith((":", "：")) and len(before.split()) <= 2 and statement.kind == "label"
     return marker is statement.markers[0] and (is_credit or not before.strip("—–- "))

@@ -10,9 +10,10 @@ from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.draft.citations import name_pages
 from swissknife.report.markdown.nodes import Node, link, styled, text
-from swissknife.report.phrases import Headings, count
-from swissknife.report.publish.document import section
+from swissknife.report.phrases import count
+from swissknife.report.publish.document import section, small
 from swissknife.report.review.claims import Claim, what_was_checked
+from swissknife.report.wording import Wording
 from swissknife.text.cutting import shorten
 
 if TYPE_CHECKING:
@@ -29,13 +30,14 @@ class About:
     model: str | None = None
     cut_short: str | None = None
     notes: tuple[str, ...] = ()
+    shown: bool = True  # whether the report ends with "About this report"
 
 
-def with_notice(body: list[Node], about: About) -> list[Node]:
+def with_notice(body: list[Node], about: About, wording: Wording) -> list[Node]:
     """A report that was cut short says so under its title."""
     if not about.cut_short:
         return body
-    spans = [styled("strong", phrases.CUT_SHORT), text(f" {_shareable(about.cut_short)}")]
+    spans = [styled("strong", wording.say(phrases.CUT_SHORT)), text(f" {_shareable(about.cut_short)}")]
     at = sum(block.kind == "heading" and block.number == 1 for block in body[:1])
     return [*body[:at], Node("blockquote", children=[Node("paragraph", children=spans)]), *body[at:]]
 
@@ -44,8 +46,10 @@ def _shareable(message: str) -> str:
     return _FOLDERS.sub("", " ".join(message.split()))
 
 
-def source_list(library: "Library", cited: Collection[str], headings: Headings) -> list[Node]:
-    return section(headings.sources, [_entry(source) for source in library.sources if source.id in cited])
+def source_list(library: "Library", cited: Collection[str], wording: Wording) -> list[Node]:
+    return section(
+        wording.say(phrases.SOURCES), [_entry(source) for source in library.sources if source.id in cited]
+    )
 
 
 def _entry(source: Source) -> list[Node]:
@@ -64,8 +68,13 @@ def closing_section(
     cited: Collection[str],
     claims: Sequence[Claim] | None,
     about: About,
-    headings: Headings,
+    wording: Wording,
 ) -> list[Node]:
+    check = wording.say(phrases.CHECK_OFF) if claims is None else wording.retold(_counts(claims))
+    if not about.shown:
+        # That something went unchecked is a flag too, and this is its only place.
+        is_told = claims is not None and all(c.warning or c.verdict.status == "found" for c in claims)
+        return [] if is_told else [small([text(f"{wording.say(phrases.CHECK)}: {check}")])]
     sources = library.sources
     pages = sum(source.page_count for source in sources)
     read = phrases.READ_COUNTS.format(sources=count(len(sources), "source"), pages=count(pages, "page"))
@@ -74,20 +83,24 @@ def closing_section(
     lines = {
         phrases.QUESTION: shorten(about.question, 1000),
         phrases.MODEL: about.model,
-        phrases.READ: read,
+        phrases.READ: wording.retold(read),
         phrases.UNCITED_SOURCES: _some(
-            [shorten(s.title if s.url else s.name, 100) for s in sources if s.id not in cited], "; "
+            [shorten(s.title if s.url else s.name, 100) for s in sources if s.id not in cited], "; ", wording
         ),
-        phrases.UNREAD: _some([_shareable(shorten(cause, 300)) for cause in unread], " "),
-        phrases.CHECK: phrases.CHECK_OFF if claims is None else _counts(claims),
+        phrases.UNREAD: _some([_shareable(shorten(cause, 300)) for cause in unread], " ", wording),
+        phrases.CHECK: check,
     }
-    items = [[styled("strong", f"{name}:"), text(f" {words}")] for name, words in lines.items() if words]
-    items += [[text(_shareable(note))] for note in dict.fromkeys(about.notes) if note]
-    return section(headings.about, items)
+    items = [
+        [styled("strong", f"{wording.say(name)}:"), text(f" {words}")]
+        for name, words in lines.items()
+        if words
+    ]
+    items += [[text(wording.retold(_shareable(note)))] for note in dict.fromkeys(about.notes) if note]
+    return section(wording.say(phrases.ABOUT), items)
 
 
-def _some(items: list[str], separator: str) -> str:
-    more = [phrases.MORE.format(count=len(items) - _MOST_NAMED)] if len(items) > _MOST_NAMED else []
+def _some(items: list[str], separator: str, wording: Wording) -> str:
+    more = [wording.say(phrases.MORE, count=len(items) - _MOST_NAMED)] if len(items) > _MOST_NAMED else []
     return separator.join(items[:_MOST_NAMED] + more)
 
 

@@ -1,58 +1,207 @@
 """The checked report: the one value from which every output is written."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from typing import Literal, NamedTuple
+from urllib.parse import quote as percent_encode
 
+from swissknife.report import phrases
 from swissknife.report.draft.citations import Citation
-from swissknife.report.ledger.records import PageRef
-from swissknife.report.markdown.nodes import Node, Tree, link, rewrite, text
+from swissknife.report.draft.statements import Statement
+from swissknife.report.ledger.entries import Calculation
+from swissknife.report.ledger.records import PageRef, Records
+from swissknife.report.markdown.nodes import (
+    QUIET,
+    REPEATED,
+    SMALL,
+    Node,
+    Tree,
+    joined,
+    link,
+    name_headings,
+    plain,
+    rewrite,
+    slug,
+    styled,
+    text,
+)
 from swissknife.report.markdown.sanitize import to_markdown
-from swissknife.report.phrases import Headings
+from swissknife.report.publish.quotes import Quote
 from swissknife.report.review.claims import Claim
+from swissknife.report.wording import Wording
+from swissknife.text.cutting import shorten
+
+# What a footnote holds: the whole note, or only its sources and pages. Else there are no footnotes.
+Footnotes = Literal["whole", "brief", "none"]
+
+
+class EvidencePage(NamedTuple):
+    file: str  # such as "evidence.pdf"
+    number: int
+
+    @property
+    def address(self) -> str:
+        return f"{percent_encode(self.file)}#page={self.number}"
 
 
 @dataclass(eq=False)
 class Note:
-    """A footnote with its evidence. The body makes it, and `Notes` fills in the rest."""
+    """The evidence for one citation or one cell. The body makes it, and `Notes` fills in the rest."""
 
     citations: tuple[Citation, ...]
-    claim: Claim | None = None  # the one that it stands in, if that was checked
+    statement: Statement  # the sentence, figure or cell that it stands in
+    claim: Claim | None = None  # the verdict on that, if it was checked
     typed: str = ""  # a footnote that the model wrote itself
-    pages: list[PageRef] = field(default_factory=list)  # every page that it names
-    address: str = ""  # of the first of them, in evidence.pdf or on the web
-    spans: list[Node] = field(default_factory=list)  # what it says
-
-    @property
-    def quotes(self) -> dict[PageRef, str]:
-        return dict(self.claim.quotes) if self.claim else {}
+    table: int = 0  # for a cell, its table's number
+    pages: list[PageRef] = field(default_factory=list)  # all that it rests on, through calculations too
+    quotes: dict[PageRef, list[Quote]] = field(default_factory=dict)  # the claim's, and those of inputs
+    calculations: list[Calculation] = field(default_factory=list)  # those cited, then those behind them
+    address: str = ""  # of its first page, in evidence.pdf or on the web
+    spans: list[Node] = field(default_factory=list)  # all that it says
+    brief: list[Node] = field(default_factory=list)  # its sources and pages alone
+    number: int = 0  # as printed. Notes that say the same share one, and a cell has none
+    marker: list[Node] = field(default_factory=list)  # what a citation style prints in place of the number
 
 
 @dataclass(frozen=True, repr=False)
 class CheckedReport:
-    """In `body`, a "note" node holds a note's number, and comment nodes enclose each flagged claim."""
+    """In `body`, the text of a "note" node is a position in `notes`, from 1; a cited cell ends with one.
+    Comment nodes enclose each flagged claim, and their `number` is its index in `claims`."""
 
     body: list[Node]
     notes: list[Note]
     claims: list[Claim] | None  # None if the check was off
+    tables: list[str]  # the heading that each table stands under, in order
     sources: list[Node]
     closing: list[Node]
-    headings: Headings
+    footnotes: Footnotes
+    evidence: dict[PageRef, EvidencePage]
+    records: Records
+    wording: Wording
+
+    def note(self, node: Node) -> Note:
+        return self.notes[int(node.text) - 1]
 
     def tree(self) -> Tree:
-        """With real footnotes, for Word and HTML."""
-        notes = {str(n): [Node("paragraph", children=note.spans)] for n, note in enumerate(self.notes, 1)}
-        return Tree(self.body + self.sources + self.closing, notes)
+        """As it is printed: with footnotes, cells that are links, and the appendix."""
+        footnotes: dict[str, list[Node]] = {}
+
+        def marked(note: Note) -> Node:
+            label = str(note.number)
+            if self.footnotes == "none":
+                return Node("sup", children=[_linked([text(f"[{label}]")], f"#note.{label}", note)])
+            if label in footnotes:
+                return Node("note", label, detail=REPEATED)
+            spans = note.spans if self.footnotes == "whole" else note.brief
+            footnotes[label] = [Node("paragraph", children=spans)]
+            return Node("note", label)
+
+        entries = list(self._entries(with_notes=self.footnotes != "whole"))
+        anchors = {note: f"#{entry.target}" for entry, notes in entries for note in notes}
+        body = self._printed(
+            marked, lambda spans, note: _linked(spans, _target(note, anchors.get(note, "")), note)
+        )
+        name_headings(blocks := body + self.sources + self._appendix(entries) + self.closing)
+        return Tree(blocks, footnotes)
 
     def markdown(self) -> str:
         """Jupyter has no footnotes, so here a note is a link in the text and an item in a list."""
+        heading, entries = self.wording.say(phrases.NOTES), list(self._entries(with_notes=False))
+        appendix = f"#{slug(self.wording.say(phrases.APPENDIX))}"  # Markdown's paragraphs have no anchors
+        body = self._printed(
+            lambda note: link(f"[{note.number}]", note.address or f"#{slug(heading)}"),
+            lambda spans, note: _linked(spans, _target(note, appendix)),
+        )
+        body = rewrite(
+            body, lambda n: [replace(n, target=appendix)] if n.target.startswith("#table.") else None
+        )
+        items = [joined((same[0].spans for same in _alike(notes)), " ") for notes in self._numbered()]
+        listed = section(heading, items, "ordered_list")
+        return to_markdown(Tree(body + listed + self.sources + self._appendix(entries) + self.closing, {}))
 
-        def linked(node: Node) -> list[Node] | None:
-            if node.kind != "note":
-                return None
-            address = self.notes[int(node.text) - 1].address or f"#{self.headings.notes.lower()}"
-            return [link(f"[{node.text}]", address)]
+    def _printed(
+        self, marked: Callable[[Note], Node], linked: Callable[[list[Node], Note], Node]
+    ) -> list[Node]:
+        def change(node: Node) -> list[Node] | None:
+            if node.kind == "note":
+                return self.note(node).marker or [marked(self.note(node))]
+            if node.kind == "cell" and node.children and node.children[-1].kind == "note":
+                note = self.note(node.children[-1])
+                spans = rewrite(node.children[:-1], lambda span: as_link(span, note))
+                return [replace(node, children=spans)]
+            return None
 
-        notes = section(self.headings.notes, [note.spans for note in self.notes], "ordered_list")
-        return to_markdown(Tree(rewrite(self.body, linked) + notes + self.sources + self.closing, {}))
+        def as_link(span: Node, note: Note) -> list[Node] | None:
+            if span.kind in ("text", "code") and span.text.strip():
+                return [linked([span], note)]
+            return [span] if span.kind == "link" else None
+
+        return rewrite(self.body, change)
+
+    def _numbered(self) -> list[list[Note]]:
+        by_number: dict[int, list[Note]] = {}
+        for note in self.notes:
+            by_number.setdefault(note.number, []).append(note)
+        return [notes for number, notes in by_number.items() if number]
+
+    def _entries(self, with_notes: bool) -> Iterator[tuple[Node, list[Note]]]:
+        """Each block of the appendix, with the notes that it stands for."""
+        say = self.wording.say
+        for notes in self._numbered() if with_notes else ():
+            label = styled("strong", f"{say(phrases.NOTE, number=notes[0].number)}. ")
+            for index, same in enumerate(_alike(notes)):
+                yield small([label, *same[0].spans], "" if index else f"note.{same[0].number}"), []
+        numbers = {plain(note.spans): note.number for note in self.notes if note.number}
+        # A cell that holds only its citation has said it all.
+        cells = (note for note in self.notes if note.table and (note.statement.words or note.typed))
+        for table, of_table in groupby(cells, lambda note: note.table):
+            title = ": ".join(filter(None, [say(phrases.TABLE, number=table), self.tables[table - 1]]))
+            yield Node("heading", children=[text(title)], number=3), []
+            for index, same in enumerate(_alike(of_table)):
+                label = styled("strong", f"{_name_cells(same)}. ")
+                number = numbers.get(plain(same[0].spans))
+                spans = [text(say(phrases.SEE_NOTE, number=number))] if number else same[0].spans
+                yield small([label, *spans], f"table.{table}.{index}"), same
+
+    def _appendix(self, entries: list[tuple[Node, list[Note]]]) -> list[Node]:
+        heading = Node("heading", children=[text(self.wording.say(phrases.APPENDIX))], number=2)
+        return [heading, *(entry for entry, _ in entries)] if entries else []
+
+
+def _target(note: Note, entry: str) -> str:
+    """A page shows a quoted figure, but only the appendix shows how one was worked out."""
+    return (entry or note.address) if note.calculations else (note.address or entry)
+
+
+def _linked(spans: list[Node], address: str, tip: Note | None = None) -> Node:
+    detail = shorten(plain(tip.spans), 255) if tip else ""
+    return (
+        replace(link(plain(spans), address), children=spans, detail=detail, number=QUIET)
+        if address
+        else spans[0]
+    )
+
+
+def _alike(notes: Iterable[Note]) -> list[list[Note]]:
+    groups: dict[str, list[Note]] = {}
+    for note in notes:
+        groups.setdefault(plain(note.spans), []).append(note)
+    return list(groups.values())
+
+
+def _name_cells(notes: list[Note]) -> str:
+    """As in "Acme: Revenue, Profit; Zenith: Revenue"."""
+    rows: dict[str, list[str]] = {}
+    for note in notes:
+        cell = note.statement.cell
+        row, column = (cell.row_header, cell.column_header) if cell else ("", note.statement.words)
+        rows.setdefault(shorten(row, 60), []).append(shorten(column, 60))
+    return "; ".join(": ".join(filter(None, [row, ", ".join(columns)])) for row, columns in rows.items())
+
+
+def small(spans: list[Node], anchor: str = "") -> Node:
+    return Node("paragraph", children=spans, target=anchor, detail=SMALL)
 
 
 def section(heading: str, items: list[list[Node]], kind: str = "bullet_list") -> list[Node]:

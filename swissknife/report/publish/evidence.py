@@ -1,34 +1,51 @@
-"""evidence.pdf: the cited PDF pages, bookmarked by footnote."""
+"""evidence.pdf: the cited PDF pages, each with a line that names it and a bookmark for each note."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from urllib.parse import quote as percent_encode
+from typing import TYPE_CHECKING
 
 from swissknife.folders import RunFolder
 from swissknife.library import workers
 from swissknife.library.source import Source
 from swissknife.report import phrases
-from swissknife.report.ledger.entries import Calculation
-from swissknife.report.ledger.records import PageRef, Records
-from swissknife.report.publish.document import Note
+from swissknife.report.ledger.records import PageRef
+from swissknife.report.publish.document import EvidencePage, Note
 from swissknife.report.publish.highlight import bound, marked_pages
-from swissknife.report.review.claims import Claim
-from swissknife.text.cutting import shorten
+from swissknife.report.wording import Wording
+
+if TYPE_CHECKING:
+    from swissknife.library.library import Library
+
+_FILE = "evidence.pdf"
 
 
 @dataclass(frozen=True)
 class Annex:
-    addresses: dict[PageRef, str] = field(default_factory=dict)  # such as "evidence.pdf#page=2"
+    pages: dict[PageRef, EvidencePage] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
 
 
-def write_evidence(own: RunFolder, records: Records, notes: Sequence[Note], claims: Sequence[Claim]) -> Annex:
+def expected_pages(notes: Sequence[Note], library: "Library") -> dict[PageRef, EvidencePage]:
+    pages = (page for page in _by_page(notes) if library.source(page.source).kind == "pdf")
+    return {page: EvidencePage(_FILE, number) for number, page in enumerate(pages, 1)}
+
+
+def write_evidence(
+    own: RunFolder,
+    library: "Library",
+    notes: Sequence[Note],
+    name_page: Callable[[PageRef], str],
+    wording: Wording,
+) -> Annex:
     """Never raises: the report matters more than its annex."""
-    library, annex = records.library, Annex()
-    cited, quotes = sorted({page for note in notes for page in note.pages}), _quotes(claims, notes, records)
+    annex, cited = Annex(), _by_page(notes)
     copies: dict[Source, bytes] = {}
     for source in library.sources:
-        wanted = {page.number: quotes.get(page, []) for page in cited if page.source == source.id}
+        wanted = {
+            page.number: list(dict.fromkeys(quote for note in users for quote in note.quotes.get(page, [])))
+            for page, users in cited.items()
+            if page.source == source.id
+        }
         if wanted and source.kind == "pdf":
             try:
                 copies[source] = library.run_on_pdf(source, marked_pages, wanted)
@@ -42,43 +59,50 @@ def write_evidence(own: RunFolder, records: Records, notes: Sequence[Note], clai
         for number, password in enumerate(passwords if copies else (), 1):
             sources = [source for source in copies if (library.password(source) or passwords[0]) == password]
             pages = [page for source in sources for page in cited if page.source == source.id]
-            name = "evidence.pdf" if number == 1 else f"evidence-locked-{number}.pdf"
-            bookmarks = _bookmarks(notes, pages, records)
-            address = own.write(
-                name, workers.run(name, bound, [copies[s] for s in sources], bookmarks, password)
-            )
-            annex.addresses.update({p: f"{percent_encode(address)}#page={n}" for n, p in enumerate(pages, 1)})
+            name = _FILE if number == 1 else f"evidence-locked-{number}.pdf"
+            places = {page: name_page(page) for page in pages}
+            labels = [
+                " · ".join([f"{name}, {wording.pages((n,))}", places[page], *_users(cited[page], wording)])
+                for n, page in enumerate(pages, 1)
+            ]
+            bookmarks = _bookmarks(notes, places, wording)
+            content = workers.run(name, bound, [copies[s] for s in sources], bookmarks, password, labels)
+            file = own.write(name, content)
+            annex.pages.update({page: EvidencePage(file, n) for n, page in enumerate(pages, 1)})
             if locked := next(filter(library.password, sources), None):
-                annex.remarks.append(phrases.LOCKED_EVIDENCE.format(file=address, name=locked.name))
+                annex.remarks.append(phrases.LOCKED_EVIDENCE.format(file=file, name=locked.name))
     except Exception as error:
         annex.remarks.append(phrases.NO_EVIDENCE_FILE.format(cause=error))
     return annex
 
 
-def _quotes(claims: Sequence[Claim], notes: Sequence[Note], records: Records) -> dict[PageRef, list[str]]:
-    """What to highlight on each page: the quotes of claims that cite it, and the inputs of calculations."""
-    found: list[tuple[PageRef, str]] = []
-    for claim in claims:
-        named = {citation.source for citation in claim.citations}
-        if claim.verdict.status != "missing":
-            found += [(page, quote) for page, quote in claim.quotes if page.source in named]
-    for citation in records.follow(citation for note in notes for citation in note.citations):
-        if isinstance(entry := records.entries.get(citation.source), Calculation):
-            found += [
-                (PageRef(i.citation.source, i.citation.pages[0]), i.quote) for i in entry.inputs if i.quote
-            ]
-    quotes: dict[PageRef, list[str]] = {}
-    for page, quote in dict.fromkeys(found):
-        quotes.setdefault(page, []).append(quote)
-    return quotes
+def _by_page(notes: Sequence[Note]) -> dict[PageRef, list[Note]]:
+    users: dict[PageRef, list[Note]] = {}
+    for note in notes:
+        for page in note.pages:
+            users.setdefault(page, []).append(note)
+    return dict(sorted(users.items()))
 
 
-def _bookmarks(notes: Sequence[Note], pages: list[PageRef], records: Records) -> list[tuple[str, int]]:
-    positions = {page: position for position, page in enumerate(pages, 1)}
-    titles = {source.id: shorten(source.title, 60) for source in records.library.sources}
-    return [
-        (phrases.BOOKMARK.format(number=number, title=titles[page.source], page=page.number), positions[page])
-        for number, note in enumerate(notes, 1)
+def _users(notes: Sequence[Note], wording: Wording) -> list[str]:
+    """As in "Notes 1, 4" and "Table 2"."""
+    numbers, tables = (
+        sorted({note.number for note in notes} - {0}),
+        sorted({note.table for note in notes} - {0}),
+    )
+    listed = ", ".join(map(str, numbers))
+    named = (
+        f"{wording.say(phrases.NOTES)} {listed}" if numbers[1:] else wording.say(phrases.NOTE, number=listed)
+    )
+    return [named] * bool(numbers) + [wording.say(phrases.TABLE, number=table) for table in tables]
+
+
+def _bookmarks(notes: Sequence[Note], places: dict[PageRef, str], wording: Wording) -> list[tuple[str, int]]:
+    positions = {page: position for position, page in enumerate(places, 1)}
+    marks = (
+        (f"{_users([note], wording)[0]}: {places[page]}", positions[page])
+        for note in notes
         for page in note.pages
-        if page in positions
-    ]
+        if page in places
+    )
+    return list(dict.fromkeys(marks))

@@ -3,19 +3,24 @@
 import unicodedata
 from difflib import SequenceMatcher
 from itertools import groupby
+from statistics import mode
 from typing import TYPE_CHECKING, Any
 
 from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
+from swissknife.report.publish.labels import label_pages
+from swissknife.report.publish.quotes import Quote
+from swissknife.text.table import Rect
 
 if TYPE_CHECKING:
     import pymupdf
 
 _SHORTEST_PIECE = 12  # letters and digits; a shorter match is chance
 _LONGEST_QUOTE = 1500
+_YELLOW = (1, 1, 0)
 _PRIVATE_KEYS = {"Metadata", "PieceInfo", "AF", "OPI", "Alternates", "PTEX.FileName", "PTEX.InfoDict"}
 
 
-def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[str]]) -> bytes:
+def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[Quote]]) -> bytes:
     """A PDF of what these pages show, without links, scripts, comments or anything covered."""
     import pymupdf
 
@@ -41,7 +46,7 @@ def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[str]]) -> 
         return bytes(copy.tobytes(garbage=1, deflate=True))
 
 
-def bound(copies: list[bytes], bookmarks: list[tuple[str, int]], password: str) -> bytes:
+def bound(copies: list[bytes], bookmarks: list[tuple[str, int]], password: str, labels: list[str]) -> bytes:
     """The copies as one file, without what their pictures and forms say about their makers."""
     import pymupdf
 
@@ -52,10 +57,11 @@ def bound(copies: list[bytes], bookmarks: list[tuple[str, int]], password: str) 
         for xref in range(1, book.xref_length()):
             for key in _PRIVATE_KEYS.intersection(book.xref_get_keys(xref)):
                 book.xref_set_key(xref, key, "null")
+        label_pages(book, labels)
         book.set_toc([[1, title, page] for title, page in bookmarks])
         book.set_pagemode("UseOutlines")
         lock = {"encryption": pymupdf.mupdf.PDF_ENCRYPT_AES_256, "user_pw": password, "owner_pw": password}
-        return bytes(book.tobytes(garbage=2, deflate=True, **(lock if password else {})))
+        return bytes(book.tobytes(garbage=4, deflate=True, **(lock if password else {})))
 
 
 def _disarm_unshown_annotations(page: "pymupdf.Page") -> None:
@@ -70,24 +76,60 @@ def _disarm_unshown_annotations(page: "pymupdf.Page") -> None:
             document.xref_set_key(xref, "Subtype", "/Link")  # which is neither baked nor copied
 
 
-def _mark(page: "pymupdf.Page", quotes: list[str]) -> None:
+def _mark(page: "pymupdf.Page", quotes: list[Quote]) -> None:
     import pymupdf
 
-    words = page.get_text("words", flags=pymupdf.TEXTFLAGS_TEXT)
-    owners = [index for index, word in enumerate(words) for _ in _letters(word[4])]
-    letters = "".join(_letters(word[4]) for word in words)
+    words = _words(page)
     marked: set[int] = set()
+    framed: set[Rect] = set()
     unplaced = []
     for quote in quotes:
-        runs = _find(_letters(quote)[:_LONGEST_QUOTE], letters)
-        found = {index for start, end in runs for index in range(owners[start], owners[end - 1] + 1)}
+        areas = {box: pymupdf.Rect(box) * page.derotation_matrix for box in quote.boxes}
+        inside = [n for n, word in enumerate(words) if any(_middle(word) in area for area in areas.values())]
+        found = set(inside) if quote.cells and areas else _spelling(quote.text, words, inside)
+        if not found and not areas:
+            found = _spelling(quote.text, words, [n for n, word in enumerate(words) if word[8]])
         if fresh := sorted(found - marked):
             page.add_highlight_annot(_lines(words, fresh))
         marked |= found
-        unplaced += [] if found else [quote]
+        for box in areas.keys() - framed if not found else ():  # a scan has places, but no words
+            frame = page.add_rect_annot(areas[box])
+            frame.set_border(width=0)
+            frame.set_colors(stroke=_YELLOW, fill=_YELLOW)
+            frame.update(opacity=0.5, blend_mode=pymupdf.PDF_BM_Multiply)
+            framed.add(box)
+        unplaced += [] if found or areas else [quote.text]
     if unplaced:
-        # A scan has no words to highlight, so its quotes go into a note in the corner.
-        page.add_text_annot(pymupdf.Point(12, 12), "\n\n".join(f"“{quote}”" for quote in unplaced))
+        page.add_text_annot(pymupdf.Point(12, 24), "\n\n".join(f"“{quote}”" for quote in unplaced))
+
+
+def _words(page: "pymupdf.Page") -> list[Any]:
+    """PyMuPDF's words, each with whether it runs the way of the page's text. A margin stamp does not."""
+    import pymupdf
+
+    text = page.get_textpage(flags=pymupdf.TEXTFLAGS_TEXT)
+    directions = {
+        (block["number"], number): tuple(round(part, 1) for part in line["dir"])
+        for block in text.extractDICT()["blocks"]
+        for number, line in enumerate(block["lines"])
+    }
+    words = [(*word, directions.get(word[5:7])) for word in text.extractWORDS()]
+    usual = mode(word[8] for word in words) if words else None
+    return [(*word[:8], word[8] == usual) for word in words]
+
+
+def _middle(word: Any) -> tuple[float, float]:
+    return (word[0] + word[2]) / 2, (word[1] + word[3]) / 2
+
+
+def _spelling(quote: str, words: list[Any], among: list[int]) -> set[int]:
+    """Those of these words that spell the quote."""
+    owners = [index for index in among for _ in _letters(words[index][4])]
+    runs = _find(_letters(quote)[:_LONGEST_QUOTE], "".join(_letters(words[index][4]) for index in among))
+    spelled = {index for start, end in runs for index in owners[start:end]}
+    return spelled | {
+        index for index in among if {index - 1, index + 1} <= spelled and not _letters(words[index][4])
+    }
 
 
 def _letters(text: str) -> str:

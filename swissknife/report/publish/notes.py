@@ -1,81 +1,139 @@
-"""The text of footnotes: source, page, quote and link."""
+"""What notes say: source, page, quote, formula and the page of evidence.pdf."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from swissknife.errors import SourceError
 from swissknife.report import phrases
-from swissknife.report.draft.citations import Citation, name_pages
-from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Plot, format_number
+from swissknife.report.draft.citations import Citation
+from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Input, Plot, format_number
 from swissknife.report.ledger.records import PageRef, Records
-from swissknife.report.markdown.nodes import Node, filled, joined, link, plain, text
-from swissknife.report.publish.document import Note
-from swissknife.text.cutting import focus, shorten
+from swissknife.report.markdown.nodes import Node, joined, link, plain, text
+from swissknife.report.publish.document import EvidencePage, Note
+from swissknife.report.publish.quotes import Quote, placed
+from swissknife.report.wording import Wording
+from swissknife.text.cutting import shorten
 from swissknife.text.words import words
 
 _TITLE = 60
-_QUOTE = 150
-_QUOTES_A_CITATION = 2
+_QUOTED_PAGES = 2  # of one citation
+_SIGNS = {"**": "^", "^": "^", "*": " × ", "/": " ÷ ", "+": " + ", "-": " − "}
+_TOKEN = re.compile(r"(?<![\w.])[^\W\d]\w*|\s*(?:\*\*|[*/^]|(?<![(,])(?<!\de)(?!^)[+-])\s*")
 
 
 class Notes:
-    def __init__(self, records: Records) -> None:
-        self._records = records
+    def __init__(self, records: Records, wording: Wording) -> None:
+        self._records, self._wording = records, wording
         self._titles = Counter(shorten(source.title, _TITLE) for source in records.library.sources)
-        self._addresses: Mapping[PageRef, str] = {}
-        self._explained: dict[str, int] = {}  # the note that first names each entry of the ledger
+        self._evidence: Mapping[PageRef, EvidencePage] = {}
+        self._placed = cache(self._place_quote)
 
-    def find_pages(self, notes: Sequence[Note]) -> None:
+    def gather(self, notes: Sequence[Note]) -> None:
+        """Gives each note its pages, quotes and calculations."""
         for note in notes:
             cited = self._records.follow(note.citations)
+            entries = (self._records.entries.get(citation.source) for citation in cited)
+            note.calculations = [entry for entry in entries if isinstance(entry, Calculation)]
             note.pages = list(dict.fromkeys(page for c in cited for page in self._shown(c, note)))
+            quoted = [(page, self._claimed(page, note)) for page in self._quoted_pages(note)]
+            for given in (given for entry in note.calculations for given in entry.inputs):
+                quoted += [(page, self._given(given)) for page in self._records.pages(given.citation)]
+            for page, quotes in quoted:
+                note.quotes[page] = list(dict.fromkeys(note.quotes.get(page, []) + quotes))
 
-    def write(self, notes: Sequence[Note], addresses: Mapping[PageRef, str]) -> None:
-        """`addresses` lead into evidence.pdf. A calculation is spelled out once, and then referred to."""
-        self._addresses = addresses
-        for number, note in enumerate(notes, 1):
+    def write(self, notes: Sequence[Note], evidence: Mapping[PageRef, EvidencePage]) -> None:
+        self._evidence = evidence
+        worked = {
+            entry.id for note in notes if note.statement.kind != "figure" for entry in note.calculations
+        }
+        for note in notes:
             parts = [part for citation in note.citations for part in self._describe(citation, note)]
-            parts += [filled(phrases.TYPED_NOTE, note=note.typed)] if note.typed else []
+            if note.statement.kind == "figure" and note.calculations:  # a plot's are often a table's too
+                known = [plain(self._working(entry)) for entry in note.calculations if entry.id in worked]
+                parts = [part for part in parts if plain(part) not in known]
+            parts += [self._wording.spans(phrases.TYPED_NOTE, note=note.typed)] if note.typed else []
             note.spans = joined({plain(part): part for part in parts}.values(), " ")
             note.address = next(filter(None, map(self._address, note.pages)), "")
-            for citation in self._records.follow(note.citations):
-                self._explained.setdefault(citation.source, number)
+            note.brief = self._brief(note)
 
-    def credit(self, citations: tuple[Citation, ...], in_cell: bool = False) -> str:
+    def name(self, page: PageRef) -> str:
+        return plain(self._place(page.source, (page.number,)))
+
+    def _title(self, id: str) -> str:
+        source = self._records.library.source(id)
+        title = shorten(source.title, _TITLE)
+        return title if self._titles[title] == 1 else f"{title} ({shorten(source.name, _TITLE)})"
+
+    def credit(self, citations: Sequence[Citation], in_cell: bool = False) -> str:
         """The sources and pages behind citations, in a few words and with no link."""
-        records = self._records
-        numbers: dict[str, set[int]] = {}
-        for citation in records.follow(citations):
-            if citation.source in records.ids:
-                numbers.setdefault(citation.source, set()).update(citation.pages)
-        sources = records.library.sources
+        numbers, sources = self._by_source(self._records.follow(citations)), self._records.library.sources
         if in_cell and len(sources) == 1 and sources[0].page_name == "p." and numbers.get(sources[0].id):
-            return name_pages(tuple(sorted(numbers[sources[0].id])))  # the title would fill every row
-        return "; ".join(plain(self._place(id, tuple(sorted(pages)))) for id, pages in numbers.items())
+            return self._wording.pages(numbers[sources[0].id])  # the title would fill every row
+        return "; ".join(plain(self._place(id, pages)) for id, pages in numbers.items())
+
+    def _by_source(self, citations: Sequence[Citation]) -> dict[str, tuple[int, ...]]:
+        numbers: dict[str, set[int]] = {}
+        for citation in citations:
+            numbers.setdefault(citation.source, set()).update(citation.pages)
+        ids = self._records.ids
+        return {id: tuple(sorted(pages)) for id, pages in numbers.items() if id in ids}
 
     def _address(self, page: PageRef) -> str:
-        return self._addresses.get(page) or self._records.library.source(page.source).url or ""
+        if page in self._evidence:
+            return self._evidence[page].address
+        return self._records.library.source(page.source).url or ""
 
     def _shown(self, citation: Citation, note: Note) -> list[PageRef]:
         """Of several pages cited at once, those that hold a quote."""
-        pages = self._records.pages(citation)
-        return [page for page in pages if page in note.quotes] or pages
+        pages, quoted = self._records.pages(citation), dict(note.claim.quotes) if note.claim else {}
+        return [page for page in pages if page in quoted] or pages
+
+    def _quoted_pages(self, note: Note) -> list[PageRef]:
+        """Where the rules miss a figure there is nothing to quote, but a judge has words that contradict."""
+        verdict = note.claim.verdict if note.claim else None
+        if not note.claim or not verdict or (verdict.status == "missing" and verdict.checked_by == "rules"):
+            return []
+        quoted = dict(note.claim.quotes)
+        return [page for c in note.citations for page in self._records.pages(c) if page in quoted]
+
+    def _claimed(self, page: PageRef, note: Note) -> list[Quote]:
+        assert note.claim
+        return self._placed(page, dict(note.claim.quotes)[page], note.statement.words)
+
+    def _given(self, given: Input) -> list[Quote]:
+        pages = self._records.pages(given.citation) if given.quote else []
+        return self._placed(pages[0], given.quote, format_number(abs(given.value))) if pages else []
+
+    def _place_quote(self, page: PageRef, quote: str, quoted_for: str) -> list[Quote]:
+        try:
+            return placed(self._records.library.page(*page), quote, quoted_for)
+        except SourceError:  # the file has gone, which must not cost the report
+            return [Quote(quote)]
+
+    def _brief(self, note: Note) -> list[Node]:
+        """An estimate or a doubt is never shortened to a plain citation."""
+        entries = [self._records.entries.get(c.source) for c in self._records.follow(note.citations)]
+        is_plain = not any(isinstance(entry, Estimate | ChartReading) for entry in entries)
+        if not note.pages or note.typed or not is_plain or any(map(self._records.problem, note.citations)):
+            return note.spans
+        if entries and isinstance(entries[0], Plot):  # its caption names the sources
+            return self._wording.spans(phrases.PLOTTED)
+        numbers = self._by_source([Citation(page.source, (page.number,)) for page in note.pages])
+        places = joined((self._origin(Citation(id, pages)) for id, pages in numbers.items()), "; ")
+        if note.calculations:
+            return self._wording.spans(phrases.CALCULATED_FROM, places=places)
+        return [*places, text(".")]
 
     def _describe(self, citation: Citation, note: Note) -> Iterator[list[Node]]:
         entry = self._records.entries.get(citation.source)
         if isinstance(entry, Calculation):
-            steps = [self._records.entries.get(c.source) for c in self._records.follow([citation])]
-            if entry.id in self._explained:
-                estimated = any(isinstance(step, Estimate) for step in steps)
-                sentence = phrases.ESTIMATED_EARLIER if estimated else phrases.CALCULATED_EARLIER
-                yield filled(sentence, number=self._explained[entry.id])
-            else:
-                calculations = (step for step in steps if isinstance(step, Calculation))
-                yield from (self._working(step) for step in calculations if step.id not in self._explained)
+            steps = (self._records.entries.get(c.source) for c in self._records.follow([citation]))
+            yield from (self._working(step) for step in steps if isinstance(step, Calculation))
         elif isinstance(entry, Plot):
-            yield filled(phrases.PLOTTED)
-            yield from (part for behind in entry.citations for part in self._describe(behind, Note(())))
+            yield self._wording.spans(phrases.PLOTTED)
+            yield from (part for behind in entry.citations for part in self._describe(behind, note))
         elif entry:
             first, *rest = self._origin(citation)
             yield [text(first.text[:1].upper() + first.text[1:]), *rest, text(".")]
@@ -84,73 +142,93 @@ class Notes:
         elif citation.source in self._records.ids and not citation.pages:
             yield [*self._place(citation.source, ()), text(".")]
         else:
-            yield filled(phrases.NOT_FOLLOWED, citation=citation)
+            yield self._wording.spans(phrases.NOT_FOLLOWED, citation=citation)
 
     def _quote(self, citation: Citation, pages: list[PageRef], note: Note) -> Iterator[list[Node]]:
-        status = note.claim.verdict.status if note.claim else "found"
-        quoted = [page for page in pages if page in note.quotes and status != "missing"]
-        if not note.claim or not quoted:
+        say, status = self._wording.say, note.claim.verdict.status if note.claim else "found"
+        quoted = [page for page in self._quoted_pages(note) if page in pages]
+        if not quoted:
             place = self._origin(Citation(citation.source, citation.pages or tuple(p.number for p in pages)))
-            yield [*place, text(f": {phrases.NOT_THERE}." if status == "missing" else ".")]
-            return
-        closest = f" ({phrases.CLOSEST})" if status == "weak" else ""
-        for page in quoted[:_QUOTES_A_CITATION]:
-            # A row's bars and the dots that lead to its numbers are layout, not words.
-            quote = re.sub(r"\||(?: ?\.){4,}|\*\*", " ", note.quotes[page])
-            quote = " ".join(focus(quote, note.claim.statement.words, _QUOTE).split())
-            stop = "" if quote.endswith((".", "…", "。")) else "."
-            place = self._origin(Citation(page.source, (page.number,)), note.quotes[page])
-            yield [*place, text(f"{closest}: “{quote}”{stop}")]
+            yield [*place, text(f": {say(phrases.NOT_THERE)}." if status == "missing" else ".")]
+        for page in quoted[:_QUOTED_PAGES]:
+            quotes = self._claimed(page, note)
+            place = self._origin(Citation(page.source, (page.number,)), quotes)
+            closest = f" ({say(phrases.CLOSEST)})" if status != "found" else ""
+            yield _stopped([*place, text(f"{closest}{self._quoted(quotes)}")])
+
+    def _quoted(self, quotes: Sequence[Quote]) -> str:
+        words = " … ".join(quote.text for quote in quotes)
+        return f": {self._wording.say(phrases.QUOTED, quote=words)}" if quotes else ""
 
     def _working(self, entry: Calculation) -> list[Node]:
+        """The formula in the sources' own words, and where each figure stands."""
+        wording, terms = self._wording, {given.name: self._term(given) for given in entry.inputs}
+        formula = _TOKEN.sub(lambda m: terms.get(m[0]) or _SIGNS.get(m[0].strip(), m[0]), entry.formula)
         by_origin: dict[str, tuple[list[str], list[Node]]] = {}
         for given in entry.inputs:
-            origin = self._origin(given.citation, given.quote)
-            named, _ = by_origin.setdefault(plain(origin), ([], origin))
-            named.append(f"{given.name} = {format_number(given.value, 8)}")
-        inputs = ([text(f"{', '.join(named)} ("), *origin, text(")")] for named, origin in by_origin.values())
-        return filled(
-            phrases.CALCULATED,
-            name=f" ({shorten(entry.label, 80)})" if entry.label else "",
-            formula=entry.formula.replace("**", "^").replace("*", "×"),
-            value=format_number(entry.value, 5),
-            inputs=joined(inputs, "; "),
+            if not isinstance(self._records.entries.get(given.citation.source), Calculation):
+                quotes = self._given(given)
+                prose = [quote for quote in quotes if not quote.cells]
+                origin = [*self._origin(given.citation, quotes), text(self._quoted(prose))]
+                by_origin.setdefault(plain(origin), ([], origin))[0].append(wording.number(given.value, 8))
+        origins = [
+            wording.spans(phrases.TAKEN_FROM, figures=", ".join(figures), place=origin)
+            if len(by_origin) > 1
+            else origin
+            for figures, origin in by_origin.values()
+        ]
+        name = f" ({shorten(entry.label, 80)})" if entry.label else ""
+        spans = wording.spans(
+            phrases.CALCULATED, name=name, formula=formula, value=wording.number(entry.value, 5)
         )
+        source = _stopped([text(f" {wording.say(phrases.SOURCE)}: "), *joined(origins, "; ")])
+        return spans + source * bool(origins)
 
-    def _origin(self, citation: Citation, quote: str = "") -> list[Node]:
-        entry = self._records.entries.get(citation.source)
-        if isinstance(entry, ChartReading):
+    def _term(self, given: Input) -> str:
+        """An input's name is the model's shorthand, so it is shown only where the source has its words."""
+        entry, quotes = self._records.entries.get(given.citation.source), self._given(given)
+        cells = [cell for quote in quotes for cell in quote.cells]
+        name = given.name.replace("_", " ")
+        if isinstance(entry, Calculation):
+            name = entry.label
+        elif len({cell.row_header for cell in cells}) == 1 and cells[0].row_header:
+            column = cells[0].column_header if len({cell.column_header for cell in cells}) == 1 else ""
+            name = ", ".join(shorten(part, 90) for part in (cells[0].row_header, column) if part)
+        elif len(name) < 3 or not set(words(name)) <= set(words(given.quote)):
+            name = ""
+        value = self._wording.number(given.value, 8)
+        return f"{name} ({value})" if name else f"({value})" if given.value < 0 else value
+
+    def _origin(self, citation: Citation, quotes: Sequence[Quote] = ()) -> list[Node]:
+        entry, wording = self._records.entries.get(citation.source), self._wording
+        if isinstance(entry, ChartReading | Estimate):
             place = self._origin(Citation(entry.source, (entry.page,)))
-            how = phrases.PRINTED if entry.printed else phrases.MEASURED
-            return filled(how, figure=entry.label or phrases.A_CHART, place=place)
-        if isinstance(entry, Estimate):
-            return filled(phrases.ESTIMATED, place=self._origin(Citation(entry.source, (entry.page,))))
-        if entry:
-            number = self._explained.get(entry.id)
-            return filled(phrases.FROM_NOTE if number else phrases.CALCULATED_HERE, number=number)
-        place = self._place(citation.source, citation.pages)
-        if len(pages := self._records.pages(citation)) == 1:
-            label, aside = self._records.library.label(*pages[0]), self._aside(pages[0], quote)
-            place += filled(f", {phrases.PRINTED}", label=label) if label else []
-            place += [text(f" ({aside})")] if aside else []
+            if isinstance(entry, Estimate):
+                return wording.spans(phrases.ESTIMATED, place=place)
+            how = phrases.READ_OFF if entry.printed else phrases.MEASURED
+            return wording.spans(how, figure=entry.label or wording.say(phrases.A_CHART), place=place)
+        place, pages = self._place(citation.source, citation.pages), self._records.pages(citation)
+        if len(pages) == 1:
+            label = self._records.library.label(*pages[0])
+            place += [text(f", {wording.say(phrases.PRINTED, label=label)}")] if label else []
+            # With no quote, the page as a whole may be hidden.
+            asides = dict.fromkeys(quote.aside for quote in quotes or self._placed(pages[0], "?", ""))
+            place += [text(f" ({aside})") for aside in asides if aside]
+        if copies := [self._evidence[page] for page in pages if page in self._evidence]:
+            numbers = wording.pages(tuple(sorted(copy.number for copy in copies)))
+            place += [text(f" ({copies[0].file}, {numbers})")]
         return place
-
-    def _aside(self, page: PageRef, quote: str) -> str:
-        """Why the page's face does not show a quote, such as "Speaker notes". With no quote, the page."""
-        try:
-            blocks, wanted = self._records.library.page(*page).evidence, set(words(quote))
-        except SourceError:  # the file has gone, which must not cost the report
-            return ""
-        best = max(blocks, key=lambda b: (len(wanted & set(words(b.markdown()))), not b.aside), default=None)
-        return best.aside if best else ""
 
     def _place(self, id: str, numbers: tuple[int, ...]) -> list[Node]:
         if id not in self._records.ids:
             return [text(str(Citation(id, numbers)))]
-        source = self._records.library.source(id)
-        title = shorten(source.title, _TITLE)
-        title = title if self._titles[title] == 1 else f"{title} ({shorten(source.name, _TITLE)})"
+        source, title = self._records.library.source(id), self._title(id)
         address = self._address(PageRef(id, numbers[0] if numbers else 1))
         if not numbers or (source.kind != "pdf" and source.page_count == 1):
             return [link(title, address)]
-        return [text(f"{title}, "), link(name_pages(numbers, source.page_name), address)]
+        return [text(f"{title}, "), link(self._wording.pages(numbers, source.page_name), address)]
+
+
+def _stopped(spans: list[Node]) -> list[Node]:
+    """With a full stop, unless a quotation ends with its own."""
+    return spans if re.search(r"[.…。?!]\s?[”“»」]$", plain(spans)) else [*spans, text(".")]

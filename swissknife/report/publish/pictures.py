@@ -10,7 +10,8 @@ from swissknife.folders import RunFolder
 from swissknife.report.draft.citations import Citation
 from swissknife.report.ledger.entries import Plot
 from swissknife.report.ledger.records import Records
-from swissknife.report.publish.plotting import draw
+from swissknife.report.markdown.targets import Chart
+from swissknife.report.publish.plotting import as_chart, draw
 
 FOLDER = "figures"
 
@@ -20,6 +21,7 @@ class Saved:
     address: str
     caption: str  # for when the draft gives none
     citation: Citation
+    chart: Chart | None
 
 
 def save_pictures(ids: Iterable[str], records: Records, folder: Path) -> dict[str, Saved]:
@@ -28,15 +30,15 @@ def save_pictures(ids: Iterable[str], records: Records, folder: Path) -> dict[st
     for id in dict.fromkeys(ids):
         plot = records.entries.get(id)
         if isinstance(plot, Plot):
-            png, caption, citation = draw(plot), plot.title, Citation(id)
+            png, caption, citation, chart = draw(plot), plot.title, Citation(id), as_chart(plot)
         else:
             try:
                 figure = records.library.figure(id)
             except SourceError:
                 continue
-            png, caption = figure.image.read_bytes(), figure.caption
+            png, caption, chart = figure.image.read_bytes(), figure.caption, None
             citation = Citation(figure.source, (figure.page,))
-        saved[id] = Saved(quote(own.write(f"{FOLDER}/{id}.png", png)), caption, citation)
+        saved[id] = Saved(quote(own.write(f"{FOLDER}/{id}.png", png)), caption, citation, chart)
     for name in own.addresses():
         if name.startswith(f"{FOLDER}/") and Path(name).stem not in saved:
             own.remove(name)

@@ -7,17 +7,52 @@ from itertools import pairwise
 from typing import Any
 
 from swissknife.report.ledger.entries import Plot, format_number
+from swissknife.report.markdown.targets import SERIES_COLOURS, Chart
 from swissknife.report.markdown.text import printable
 from swissknife.text.cutting import shorten
 
-# Okabe and Ito's palette, which colour-blind readers can tell apart.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#C9B800")
+_COLOURS = [f"#{colour}" for colour in SERIES_COLOURS]
 _MARKERS = "osD^vP*X"
 _BACKING = {"facecolor": "white", "edgecolor": "none", "alpha": 0.8, "pad": 0.5}
 _WIDTH = 6.5  # inches
 _LABEL_ROOM = 80  # characters that fit side by side under the axis
 _MOST_SLOTS = 30  # bars that are further apart in time would be too thin, so they stand side by side
 _MOST_PRINTED = 16  # values printed on upright bars or on lines
+_MOST_ROWS = 1000  # of a chart's workbook, most of which may only take up time
+
+
+def as_chart(plot: Plot) -> Chart:
+    """For Word, which draws it."""
+    places = _places(plot)
+    rows = {int(place + 0.501): category for category, place in places.items()}
+    if max(rows) > _MOST_ROWS or len(rows) < len(places):
+        rows = dict(enumerate(places))
+    slots = [rows.get(row) for row in range(max(rows) + 1)]
+    given = [value for values in plot.series.values() for value in values.values()]
+    printed = (format_number(value, 3) for value in given if value is not None)
+    return Chart(
+        plot.kind,
+        _words(plot.title, 160),
+        _words(plot.unit, 50),
+        tuple(_words(slot or "", 60) for slot in slots),
+        tuple(
+            (_words(name, 40), tuple(None if slot is None else values.get(slot) for slot in slots))
+            for name, values in plot.series.items()
+        ),
+        has_gaps=None in given,
+        sideways=_is_sideways(plot),
+        prints_values=_prints_values(plot),
+        decimals=max((len(number.partition(".")[2]) for number in printed), default=0),
+    )
+
+
+def _is_sideways(plot: Plot) -> bool:
+    longest = max(len(_words(category, 60)) for category in plot.categories)
+    return plot.kind == "bar" and len(plot.categories) * (longest + 2) > 1.5 * _LABEL_ROOM
+
+
+def _prints_values(plot: Plot) -> bool:
+    return len(plot.categories) * len(plot.series) <= _MOST_PRINTED * (2 if _is_sideways(plot) else 1)
 
 
 def draw(plot: Plot) -> bytes:
@@ -26,8 +61,7 @@ def draw(plot: Plot) -> bytes:
     from matplotlib.text import Text
 
     categories = [_words(category, 60) for category in plot.categories]
-    longest = max(map(len, categories))
-    sideways = plot.kind == "bar" and len(categories) * (longest + 2) > 1.5 * _LABEL_ROOM
+    longest, sideways = max(map(len, categories)), _is_sideways(plot)
     height = min(8.5, 1.4 + 0.25 * len(categories) * len(plot.series)) if sideways else 3.4
     figure = Figure(figsize=(_WIDTH, height), layout="constrained")
     axes = figure.add_subplot()
@@ -86,7 +120,7 @@ def _draw_series(axes: Any, plot: Plot, at: dict[str, float], index: int, sidewa
     given = [values[category] for category in at if category in values]
     heights = [math.nan if value is None else value for value in given]
     labels = ["" if value is None else format_number(value, 3) for value in given]
-    is_roomy = len(at) * len(plot.series) <= _MOST_PRINTED * (2 if sideways else 1)
+    is_roomy = _prints_values(plot)
     if plot.kind == "line":
         (line,) = axes.plot(places, heights, color=_COLOURS[index], marker=_MARKERS[index], markersize=4)
         for place, height, label in zip(places, heights, labels, strict=True) if is_roomy else ():

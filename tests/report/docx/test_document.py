@@ -176,7 +176,8 @@ def test_only_a_long_report_has_contents(write):
     path = write(LONG)
     assert [text(link) for link in find(path, "//w:sdt//w:hyperlink")] == [f"Part {n}" for n in range(4)]
     assert find(path, "//w:sdt//@w:anchor") == find(path, "//w:bookmarkStart/@w:name")[1:]
-    assert not find(path, "//@w:dirty") and not find(path, "//w:updateFields", "settings")
+    fields = find(path, "//w:r[w:fldChar/@w:dirty]/following-sibling::w:r[1]/w:instrText/text()")
+    assert fields == [rf" PAGEREF {anchor} \h " for anchor in find(path, "//w:sdt//@w:anchor")]
 
 
 def test_properties_and_page_numbers(write):

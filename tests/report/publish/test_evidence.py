@@ -24,7 +24,7 @@ def png(colour, size=(60, 60)):
 
 
 def evidence(pdf):
-    return pymupdf.open(stream=bound([marked_pages(pymupdf.open(stream=pdf.tobytes()), {1: []})], [], ""))
+    return pymupdf.open(stream=bound([marked_pages(pymupdf.open(stream=pdf.tobytes()), {1: []})], [], "", []))
 
 
 def everything_in(pdf):

@@ -2,6 +2,7 @@ import pymupdf
 import pytest
 
 from swissknife.report.publish.highlight import marked_pages
+from swissknife.report.publish.quotes import Quote
 
 
 def document(rotation=0):
@@ -28,21 +29,21 @@ def highlighted(pdf):
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
 def test_the_quote_is_marked_on_a_cropped_and_rotated_page(rotation):
-    marked = marked_pages(document(rotation), {2: ["Sales rose to 1,577 million."]})
+    marked = marked_pages(document(rotation), {2: [Quote("Sales rose to 1,577 million.")]})
     assert highlighted(marked) == "Sales rose to 1,577 mil- lion."
 
 
 def test_a_quote_in_another_order_is_marked_in_pieces():
-    marked = marked_pages(document(), {2: ["Sales rose to 1,577 / Unrelated words"]})
+    marked = marked_pages(document(), {2: [Quote("Sales rose to 1,577 / Unrelated words")]})
     assert highlighted(marked) == "Unrelated words. Sales rose to 1,577"
 
 
 def test_a_locked_file_gives_an_open_copy():
     locked = pymupdf.open(stream=document().tobytes(encryption=pymupdf.PDF_ENCRYPT_AES_256, user_pw="pw"))
     locked.authenticate("pw")
-    assert highlighted(marked_pages(locked, {2: ["Costs fell."]})) == "Costs fell."
+    assert highlighted(marked_pages(locked, {2: [Quote("Costs fell.")]})) == "Costs fell."
 
 
 def test_a_page_without_words_gets_the_quote_as_a_note():
-    (page,) = pymupdf.open(stream=marked_pages(document(), {1: ["Read by OCR"]}))
+    (page,) = pymupdf.open(stream=marked_pages(document(), {1: [Quote("Read by OCR")]}))
     assert [note.info["content"] for note in page.annots()] == ["“Read by OCR”"]

@@ -43,8 +43,10 @@ def test_a_citation_becomes_a_footnote_a_source_and_a_highlighted_page(published
     assert "[^" not in markdown
     assert "private-folder" not in markdown
     first, second = word(tmp_path, "footnotes", "footnote")
-    assert first.startswith("Orchard Annual Report, p. 3: “Pear exports fell to 640 tonnes")
-    assert second == "Orchard Annual Report, p. 1: “The orchard harvested 4,820 tonnes of apples in 2024.”"
+    assert first.startswith("Orchard Annual Report, p. 3 (evidence.pdf, p. 2): “Pear exports fell to 640")
+    assert second.endswith(
+        "p. 1 (evidence.pdf, p. 1): “The orchard harvested 4,820 tonnes of apples in 2024.”"
+    )
     evidence = PdfReader(tmp_path / "evidence.pdf")
     bookmarks = [(mark.title, evidence.get_destination_page_number(mark)) for mark in evidence.outline]
     assert bookmarks == [
@@ -70,10 +72,11 @@ def test_footnotes_say_where_a_derived_number_came_from(published, ledger, tmp_p
     ledger.calculate("old - new", {"old": (900, "estimate-1"), "new": (640, "orchard, p. 3")}, "drop")
     published("Exports dropped 260 tonnes [@calc-1]. The drop was 260 tonnes [@calc-1].")
     assert word(tmp_path, "footnotes", "footnote") == [
-        "Calculated (drop): old - new = 260, where old = 900 (an estimate by a model, from the image of "
-        "Orchard Annual Report, p. 3); new = 640 (Orchard Annual Report, p. 3).",
-        "Calculated from a model's estimate in note 1.",
+        "Calculated (drop): 900 − 640 = 260. Source: 900 from an estimate by a model, from the image of "
+        "Orchard Annual Report, p. 3 (evidence.pdf, p. 1); 640 from Orchard Annual Report, p. 3 "
+        "(evidence.pdf, p. 1): “Pear exports fell to 640 tonnes because of the port strike.”"
     ]
+    assert word(tmp_path, "document", "p")[0].endswith("The drop was 260 tonnes.1")  # a cross-reference
 
 
 def test_figures_are_copied_and_credited_and_stale_files_go(published, ledger, tmp_path):
@@ -85,7 +88,8 @@ def test_figures_are_copied_and_credited_and_stale_files_go(published, ledger, t
     )
     assert "Sales. Source: Orchard Annual Report, p. 2." in markdown
     assert "Figure not available: orchard-p1-f9" in markdown
-    assert sum("media/" in name for name in ZipFile(tmp_path / "report.docx").namelist()) == 2
+    parts = [name.split("/")[1] for name in ZipFile(tmp_path / "report.docx").namelist() if "/" in name]
+    assert (parts.count("media"), parts.count("embeddings")) == (1, 1)
 
     Image.new("RGB", (9, 9)).save(tmp_path / "figures" / "mine.png")
     assert "![Mine](figures/mine.png)" in published(
