@@ -15,6 +15,7 @@ def clean_environment(monkeypatch, tmp_path_factory):
             monkeypatch.delenv(name)
     monkeypatch.setenv("SWISSKNIFE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("SWISSKNIFE_RERANK", "false")
+    monkeypatch.setattr("swissknife.report.review.judges.is_installed", lambda: False)
     for service in ("OPENALEX", "CROSSREF", "ARXIV", "SEC", "SEC_DATA"):
         monkeypatch.setenv(f"SWISSKNIFE_{service}_URL", "nowhere")  # refused before any connection
 

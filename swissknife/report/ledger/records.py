@@ -40,7 +40,7 @@ class PageRef(NamedTuple):
 class Evidence:
     content: Page
     page: PageRef | None = None  # None for a ledger entry
-    working: str = ""  # a calculation's formula and values, for a second opinion
+    working: str = ""  # a calculation's formula and values, for a judge
     identity: str = ""  # its source's title, author and date
 
     @property

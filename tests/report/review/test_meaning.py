@@ -2,10 +2,11 @@ import json
 
 import pytest
 
+import swissknife
 from swissknife.report.review import Reviewer
 from swissknife.report.review.claims import what_was_checked
 from swissknife.report.review.judges import named_judge
-from tests.model_server import Fails, claims_in, rules, text_of
+from tests.model_server import ANNUAL, CLAIM, QUESTION, REPORT, Fails, claims_in, finish, rules, text_of
 
 HARVEST = "The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]."
 STAFF = "The orchard employed 312 seasonal workers [@orchard, p. 1]."
@@ -156,3 +157,18 @@ def test_each_display_says_who_checked_what(review, judged):
     said = what_was_checked(judged(HARVEST).claims)
     assert "reader read the meaning of 1 claim" in said
     assert "not checked" not in said
+
+
+def test_a_run_whose_judge_fails_says_so_once_and_takes_no_extra_step(model):
+    model.script, model.judge = [finish(f"{REPORT} {CLAIM}")], lambda _: "All good."
+    report = swissknife.research(QUESTION, ANNUAL)
+    assert (len(model.requests), report.flagged, len(report.unchecked)) == (1, [], 2)
+    markdown = report.markdown.read_text("utf-8")
+    assert (markdown.count("failed to read"), markdown.count("⚠")) == (1, 0)
+
+
+def test_a_follow_up_pays_only_for_its_new_claims(model):
+    model.script = [finish(), finish(f"{REPORT}\n\n{CLAIM.replace('carried', 'ran')}")]
+    second = swissknife.research(QUESTION, ANNUAL).follow_up("Say it twice.")
+    assert [claim.verdict.checked_by for claim in second.claims] == ["gpt-6.2-sol"] * 2
+    assert [text.split()[2] for text in asked(model)] == ["carried", "ran"]
