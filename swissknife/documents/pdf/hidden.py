@@ -128,8 +128,8 @@ def find_hidden(
         return {}
     area = extent(glyphs[position] for position in tested).grown(2)
     picture, covers = _Picture(page, area), _covers(page, log)
-    covered: set[int] = set()
-    behind_scan: set[int] = set()
+    covered: dict[int, Box] = {}
+    behind_scan: dict[int, Box] = {}
     for position, cover in overlaps(cores, [box for _, box in covers]):
         order, box = covers[cover]
         if (
@@ -138,18 +138,21 @@ def find_hidden(
             and box.contains(glyphs[position].box.centre)
         ):
             is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * sheet.area
-            (behind_scan if is_scan else covered).add(position)
-    unseen = behind_scan | {position for position in tested if glyphs[position].is_unpainted}
+            (behind_scan if is_scan else covered)[position] = box
+    unseen = behind_scan.keys() | {position for position in tested if glyphs[position].is_unpainted}
     hidden = unseen - _ocr_layer(glyphs, unseen, log, picture)
     hidden |= {position for position in tested - unseen if _leaves_no_mark(glyphs[position], picture)}
-    hidden |= {position for position in covered & unseen if _is_flat(picture.within(Box(*cores[position])))}
+    for position in covered.keys() & unseen:  # an OCR layer is as covered as the print beneath it
+        around = glyphs[position].box.grown(2).cut_to(covered[position].grown(-1))
+        if _is_flat(picture.within(around)):
+            hidden.add(position)
     # A highlight, a transparent shape and a picture with holes all lie over text that still shows.
-    if doubtful := covered - hidden - unseen:
+    if doubtful := covered.keys() - hidden - unseen:
         with without(doubtful) as removed:
             bare = _Picture(page, area)
         for position in removed:
             box = glyphs[position].box
-            box = box.grown(-0.2 * min(box.width, box.height))
+            box = box.grown(-min(1, 0.12 * box.width, 0.12 * box.height))  # clear of its neighbours
             if abs(picture.within(box) - bare.within(box)).max() < _SAME / 2 and box.area:
                 hidden.add(position)
     return {position: COVERED if position in covered else INVISIBLE for position in hidden}

@@ -12,7 +12,7 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
-from swissknife.documents.boxes import Box, union
+from swissknife.documents.boxes import Box, clusters, extent, union
 from swissknife.documents.pdf.hidden import Glyph, find_hidden, read_glyphs, suspects
 from swissknife.documents.pdf.paint import Paint, Raw, overlaps, unturned
 
@@ -27,11 +27,15 @@ _FIRST_CLIPPING_MODE = 4  # of drawing text
 
 def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[str]:
     """Before reading: removes covered, redacted and invisible text, and names the kinds that there were."""
-    with unturned(page):
-        if redacted := _apply_redaction_marks(page):
-            paint = None
-        areas = suspects(page, paint or Paint(page))
-        return redacted + (_remove_text(page, areas) if areas else [])
+    # Only once: MuPDF closes up the text after a removed glyph a little, which can slide it under the box.
+    done: dict[int | None, list[str]] = vars(page.parent).setdefault("hidden_text", {})
+    if page.number not in done:
+        with unturned(page):
+            if redacted := _apply_redaction_marks(page):
+                paint = None
+            areas = suspects(page, paint or Paint(page))
+            done[page.number] = redacted + (_remove_text(page, areas) if areas else [])
+    return done[page.number]
 
 
 def remove_hidden(page: pymupdf.Page) -> None:
@@ -39,8 +43,11 @@ def remove_hidden(page: pymupdf.Page) -> None:
     lies off the page. Save with `garbage`, or copy the page out, to leave the old objects behind."""
     with unturned(page):
         _apply_redaction_marks(page)
+        shown, origins = page.get_displaylist(), [glyph.origin for glyph in read_glyphs(page)]
         _remove_text(page, [_EVERYWHERE])
-        _flatten_covered(page)
+        places = {(round(x, 1), round(y, 1)) for x, y in origins}
+        moved = [g for g in read_glyphs(page) if (round(g.origin[0], 1), round(g.origin[1], 1)) not in places]
+        _flatten(page, shown, [extent(run).grown(run[0].span["size"]) for run in clusters(moved, 6)])
 
 
 def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
@@ -51,7 +58,12 @@ def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
 
 
 def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
-    return ["text marked for redaction"] if page.first_annot and page.apply_redactions() else []
+    import pymupdf
+
+    marks = list(page.annots([pymupdf.mupdf.PDF_ANNOT_REDACT])) if page.first_annot else []
+    for mark in marks:  # leave a gap: the text that closes up would lose its first letter under a fill
+        page.parent.xref_set_key(mark.xref, "IC", "null")
+    return ["text marked for redaction"] if marks and page.apply_redactions() else []
 
 
 def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:
@@ -121,8 +133,8 @@ def _has_hidden_layers(page: pymupdf.Page) -> bool:
     return not all(layer["on"] for layer in page.parent.get_ocgs().values())
 
 
-def _flatten_covered(page: pymupdf.Page) -> None:
-    """Where something lies over a picture or a drawing, replaces both with a picture of what shows."""
+def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -> None:
+    """Where something lies over a picture or a drawing, or text has `moved`, pastes what was `shown`."""
     import pymupdf
 
     mupdf: Any = pymupdf.mupdf
@@ -136,9 +148,10 @@ def _flatten_covered(page: pymupdf.Page) -> None:
         for under, over in overlaps([box.grown(-1) for _, box in log], [log[n][1] for n in solid])
         if under < solid[over] and _may_hide(*log[solid[over]], *log[under])
     }
-    areas = [sheet] if _has_hidden_layers(page) else [area for area in covered if area.area > 1]
+    areas = [sheet] if _has_hidden_layers(page) else [area for area in covered if area.area > 1] + moved
     areas = [union(areas)] if len(areas) > _MOST_PATCHES else areas
-    patches = [page.get_pixmap(clip=area, dpi=min(_PATCH_DPI, int(250_000 / max(sheet)))) for area in areas]
+    zoom = min(_PATCH_DPI, 250_000 / max(sheet)) / 72
+    patches = [shown.get_pixmap(pymupdf.Matrix(zoom, zoom), alpha=0, clip=area) for area in areas]
     far = _EVERYWHERE
     margins = [
         far._replace(x1=-1),
@@ -152,9 +165,8 @@ def _flatten_covered(page: pymupdf.Page) -> None:
         mupdf.PDF_REDACT_IMAGE_PIXELS, mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_COVERED, mupdf.PDF_REDACT_TEXT_NONE
     )
     for patch in patches:
-        scale = 72 / patch.xres
         page.insert_image(
-            pymupdf.Rect(patch.irect) * scale, stream=patch.tobytes("jpg", 90), keep_proportion=False
+            pymupdf.Rect(patch.irect) / zoom, stream=patch.tobytes("jpg", 90), keep_proportion=False
         )
 
 

@@ -69,6 +69,10 @@ SHOWN = {
     "highlight": [write, lambda page: page.add_highlight_annot(PLACE)],
     "tint": [write, box(BLACK, fill_opacity=0.4)],
     "frame": [write, lambda page: page.draw_rect((194, 82, 266, 109), width=3)],
+    "large letters under a tint": [
+        lambda page: write(page, fontsize=60),
+        lambda page: page.draw_rect(page.rect, fill=YELLOW, fill_opacity=0.2),
+    ],
     "outline": [lambda page: write(page, render_mode=2, color=BLACK, fill=WHITE)],
 }
 
@@ -106,6 +110,25 @@ def test_text_that_shows_is_kept(kind):
     assert abs(pixels(page) - before).mean() < 0.2
 
 
+def test_the_text_after_a_box_is_kept_and_looks_the_same():
+    steps = [
+        lambda page: page.insert_text((181.5, 100), "of WWWWWW12 in all"),
+        lambda page: page.draw_rect((193.5, 86, 256, 105), color=None, fill=BLACK),
+    ]
+    page = page_with(steps)
+    remove_hidden_text(page)
+    remove_hidden_text(page)
+    assert page.get_text().split()[-3:] == ["12", "in", "all"]
+    page = page_with([steps[0], lambda page: page.add_redact_annot((195, 86, 255.5, 105), fill=BLACK)])
+    remove_hidden_text(page)
+    assert page.get_text().split()[-3:] == ["12", "in", "all"]
+    page = page_with(steps)
+    before = pixels(page)
+    remove_hidden(page)
+    assert "W" not in page.get_text()
+    assert (abs(pixels(page) - before) > 128).sum() < 30
+
+
 def test_a_figure_printed_over_a_covered_one_stays():
     page = page_with([write, box(WHITE), lambda page: page.insert_text((200, 100), "Okafor 52")])
     assert remove_hidden_text(page) == ["text under a box or picture"]
@@ -130,6 +153,16 @@ def test_a_scan_keeps_its_ocr_layer_but_not_what_a_box_covers(cover, layer_on_to
     levels = np.frombuffer(stored.samples, "uint8").reshape(stored.h, stored.w, -1)
     assert np.ptp(levels[88:104, 200:260]) == 0
     assert np.ptp(levels[88:104, 72:140]) > 100
+
+
+def test_a_highlighted_scan_keeps_its_ocr_layer():
+    scan, page = pymupdf.open().new_page(), pymupdf.open().new_page()
+    write(scan)
+    page.insert_image(page.rect, pixmap=scan.get_pixmap(dpi=150))
+    write(page, render_mode=3)
+    page.add_highlight_annot(PLACE)
+    assert remove_hidden_text(page) == []
+    assert page.get_text() == "Okafor 47\n"
 
 
 def test_a_copy_holds_no_hidden_layer_and_nothing_off_the_page():
