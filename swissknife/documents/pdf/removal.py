@@ -13,7 +13,7 @@ from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from swissknife.documents.boxes import Box, clusters, extent, union
-from swissknife.documents.pdf.hidden import Glyph, find_hidden, read_glyphs, suspects
+from swissknife.documents.pdf.hidden import COVERED, Glyph, find_hidden, read_glyphs, suspects
 from swissknife.documents.pdf.paint import Paint, Raw, overlaps, unturned
 
 if TYPE_CHECKING:
@@ -34,7 +34,8 @@ def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[s
             if redacted := _apply_redaction_marks(page):
                 paint = None
             areas = suspects(page, paint or Paint(page))
-            done[page.number] = redacted + (_remove_text(page, areas) if areas else [])
+            found = _remove_text(page, areas) if areas else []
+            done[page.number] = redacted + [why for why in found if not (redacted and why == COVERED)]
     return done[page.number]
 
 
@@ -58,12 +59,16 @@ def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
 
 
 def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
+    """Draws each as the black box that it asks for, under which text is covered like any other."""
     import pymupdf
 
     marks = list(page.annots([pymupdf.mupdf.PDF_ANNOT_REDACT])) if page.first_annot else []
-    for mark in marks:  # leave a gap: the text that closes up would lose its first letter under a fill
-        page.parent.xref_set_key(mark.xref, "IC", "null")
-    return ["text marked for redaction"] if marks and page.apply_redactions() else []
+    for mark in marks:
+        corners = mark.vertices or []
+        for box in [Box.around(corners[n : n + 4]) for n in range(0, len(corners), 4)] or [mark.rect]:
+            page.draw_rect(box, color=None, fill=(0, 0, 0))
+        page.delete_annot(mark)
+    return ["text marked for redaction"] * bool(marks)
 
 
 def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:

@@ -52,6 +52,12 @@ HIDDEN = {
     "picture": [write, lambda page: page.insert_image(PLACE, stream=noise(), keep_proportion=False)],
     "annotation": [write, box_annotation],
     "redaction mark": [write, lambda page: page.add_redact_annot(PLACE)],
+    "redaction marks from a search": [
+        write,
+        lambda page: [
+            page.add_redact_annot(page.search_for(word, quads=True)[0]) for word in ("Okafor", "47")
+        ],
+    ],
     "form value": [filled_field, box_annotation],
     "nested": [inside_a_form, box(BLACK)],
     "white": [lambda page: write(page, color=WHITE)],
