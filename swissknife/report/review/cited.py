@@ -11,12 +11,12 @@ from swissknife.report.ledger.entries import Plot
 from swissknife.report.ledger.records import Evidence, PageRef, Records, plot_rows
 from swissknife.report.review.cases import CALCULATION, Case
 from swissknife.report.review.findings import Finding
-from swissknife.report.review.own_words import asked_facts, is_own_view, own_facts, without
+from swissknife.report.review.own_words import asked_facts, is_own_view, own_facts, thresholds, without
 from swissknife.report.review.typed import typed_source
 from swissknife.text.cutting import shorten
 from swissknife.text.plain import read_text
 
-_ASKED = "A figure, date or name comes from the question, and not from the source."
+_EXCUSED = "A figure, date or name is assumed or taken from the question, and is not in the source."
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class CitedCheck:
             tuple(quotes.get(page, "") if page else "" for page in pages),
             statement.setting,
         )
-        is_view = case.is_open and statement.kind == "sentence" and is_own_view(statement.words)
+        is_view = case.is_open and is_own_view(statement.words) and not numbers_in(statement.words)
         return Finding(statement, replace(case, needs_source=not is_view), citations, pages)
 
     def _by_rules(
@@ -67,13 +67,13 @@ class CitedCheck:
         verdict, quotes = self.records.check(statement.subject, citations, context)
         if verdict.status == "found" or statement.kind != "sentence":
             return verdict, quotes
-        own = own_facts(words)
-        asked = [f for f in asked_facts(words, self.question) if f.text in verdict.missing and f not in own]
-        if own or asked:
-            verdict, quotes = self.records.check(without(words, own + asked), citations, context)
-            if verdict.status == "found" and asked:
-                # The question may be wrong, so only a judge can find this.
-                verdict = replace(verdict, status="unchecked", reason=_ASKED, may_clear=True)
+        limits, offered = thresholds(words), own_facts(words) + asked_facts(words, self.question)
+        excused = [fact for fact in offered if fact.text in verdict.missing and fact not in limits]
+        if limits or excused:
+            verdict, quotes = self.records.check(without(words, limits + excused), citations, context)
+            if excused and (verdict.status == "found" or verdict.unsaid):
+                # The citation may be meant for it all the same, which only a judge can tell.
+                verdict = replace(verdict, status="unchecked", reason=_EXCUSED, may_clear=True)
         return verdict, quotes
 
     def _misplaced(self, statement: Statement) -> tuple[str, tuple[str, ...]] | None:

@@ -7,10 +7,9 @@ from swissknife.report.check.vocabulary import OVER, UNDER
 
 _OWN_VIEW = re.compile(
     r"\b(?:I|we|this (?:report|brief|memo|analysis))(?: ha(?:ve|s))? "
-    r"(?:assum|recommend|suggest|advis|propos|interpret|defin|treat"
-    r"|(?:took|takes?|taken) .{1,60} (?:to mean|as))"
-    r"|\b(?:is|are|was) (?:taken|assumed|read|interpreted) (?:to|as)\b"
-    r"|^\W*(?:assum(?:ptions?|ing|e)|recommendations?|consider)\b"
+    r"(?:assum|recommend|advis|suggests? \w+ing"
+    r"|(?:took|take|read|treat|interpret|define)\w* .{1,60} (?:to mean|as)\b)"
+    r"|\b(?:is|are|was) (?:taken|read) to mean\b|^\W*(?:assum(?:ptions?|ing|e)|recommendations?|consider)\b"
     r"|(?<!\bthat )\b(?:you|we|investors) should\b",
     re.IGNORECASE,
 )
@@ -27,10 +26,15 @@ def is_own_view(words: str) -> bool:
 
 def own_facts(words: str) -> list[Fact]:
     """Figures and quotations that are assumed or advised, or that another figure is measured against."""
-    found, view = facts(words), _OWN_VIEW.search(words)
+    view = _OWN_VIEW.search(words)
     grounds = _GROUNDS.search(words, view.end()) if view else None
     viewed = range(view.start(), grounds.start() if grounds else len(words)) if view else range(0)
-    return [fact for fact in found if fact.start in viewed or _is_threshold(fact, found, words)]
+    return [fact for fact in facts(words) if fact.start in viewed] + thresholds(words)
+
+
+def thresholds(words: str) -> list[Fact]:
+    found = facts(words)
+    return [fact for fact in found if _is_threshold(fact, found, words)]
 
 
 def asked_facts(words: str, question: str) -> list[Fact]:

@@ -35,9 +35,7 @@ class UncitedCheck:
             return False
         numbers = numbers_in(statement.prose)
         if verdict.missing:
-            return set(verdict.missing) == {
-                f.text for f in numbers if f.text in verdict.missing and self._has(f)
-            }
+            return set(verdict.missing) <= {fact.text for fact in numbers if self._has(fact)}
         return verdict.unsaid and statement.kind == "sentence" and all(map(self._has, numbers))
 
     def check(self, statement: Statement) -> Finding:
@@ -49,7 +47,7 @@ class UncitedCheck:
         case = Case.by_rules(statement.subject, [self._standing], statement.context)
         verdict = case.verdict
         if verdict.status == "weak" and not verdict.unsaid and self._standing.page.blocks:
-            verdict = replace(verdict, may_clear=True)
+            verdict = replace(verdict, may_clear=True)  # rules made for pages misread a list of claims
         elif verdict.status != "found" or not (numbers or on_page([words], self._standing)):
             verdict = Verdict("unchecked", "", _UNREAD, may_clear=True)
         case = replace(
@@ -68,9 +66,7 @@ class UncitedCheck:
         if not finding.case.is_restated or verdict.status == "unchecked":
             return finding
         if verdict.status != "found":
-            reason = verdict.reason.replace("The source", "The cited text").replace(
-                "the source", "the cited text"
-            )
+            reason = verdict.reason.replace("he source", "he cited text")
             return finding.with_verdict(replace(verdict, reason=f"It has no citation. {reason}"))
         if self._found != self._standing and not on_page([verdict.quote], self._found):
             return finding.with_verdict(Verdict("unchecked", "", _UNREAD))

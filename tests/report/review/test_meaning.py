@@ -119,6 +119,8 @@ def test_a_writers_own_words_need_no_source(orchard, ledger, sentence):
 @pytest.mark.parametrize(
     "sentence",
     [
+        "We treated 500 trees.",
+        "The crop is assumed to be 5,000 tonnes [@orchard, p. 1].",
         "We recommend planting, because it lost 500 trees.",
         "The orchard harvested over 9,000 tonnes [@orchard, p. 1].",
         "The orchard harvested 4,820 tonnes, above 5,000 tonnes [@orchard, p. 1].",
@@ -130,8 +132,14 @@ def test_a_fact_is_not_excused_by_the_words_beside_it(judged, model, sentence):
     assert statuses(judged(sentence)) == ["missing"]
 
 
-def test_the_questions_year_is_not_found_without_a_judge(orchard, ledger):
-    draft = "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1]."
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1].",
+        "We assume a harvest of 5,000 tonnes of apples [@orchard, p. 1].",
+    ],
+)
+def test_a_cited_figure_that_is_only_excused_is_not_found(orchard, ledger, draft):
     assert statuses(Reviewer(orchard, ledger, None, "How was FY2025?").review(draft)) == ["unchecked"]
 
 
