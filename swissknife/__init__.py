@@ -22,11 +22,13 @@ if TYPE_CHECKING:
     from swissknife.run import follow_up as follow_up
     from swissknife.run import research as research
     from swissknife.run import resume as resume
+    from swissknife.run import tabulate as tabulate
     from swissknife.toolset.kit import tools as tools
 
 # Loaded on first use, so that `import swissknife` and `--help` are instant.
 _HOMES = {
     "research": "run",
+    "tabulate": "run",
     "resume": "run",
     "follow_up": "run",
     "Report": "run",

@@ -27,7 +27,7 @@ FIGURE_FILE = r"([^/]+-p\d+-f\d+|plot-\d+)\.png"
 _LIST = ".swissknife-files.json"
 _REPORT = ("report.md", "report.docx", "evidence.pdf")
 _STATE = ("sources.json", "ledger.json")
-_NOT_PUBLISHED = (*_STATE, "verdicts.json", "sources/", "earlier")
+_NOT_PUBLISHED = (*_STATE, "verdicts.json", "answers.json", "sources/", "earlier")
 _changing = threading.RLock()
 
 

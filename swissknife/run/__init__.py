@@ -17,12 +17,14 @@ from swissknife.run.job import Job, Location, locate
 from swissknife.run.options import Options
 from swissknife.run.outcome import Outcome
 from swissknife.run.runner import Run
+from swissknife.run.tabulating import Tabulation
 from swissknife.run.workflows import Research
 from swissknife.trace import read_trace
 from swissknife.web.search import SearchFunction
 from swissknife.web.urls import without_logins
 
 Files = Location | Iterable[Location] | None
+Question = str | Mapping[str, str] | None  # or columns to add to a table, or nothing but more files for it
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class Report(Outcome):
 
     _carried: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
 
-    def follow_up(self, question: str, files: Files = None, **options: Any) -> "Report":
+    def follow_up(self, question: Question = None, files: Files = None, **options: Any) -> "Report":
         """A new report from this one's sources and findings, with the same model and options."""
         return follow_up(self.folder, question, files, **{**self._carried, **options})
 
@@ -80,9 +82,30 @@ def research(
     return _report(Run(job, options).start(Path(out or REPORTS / _name(question))), options)
 
 
+def tabulate(
+    columns: Mapping[str, str],
+    sources: Files,
+    model: ModelChoice = None,
+    out: Location | None = None,
+    *,
+    template: Location | None = None,
+    **options: Any,
+) -> Report:
+    """Asks each of `columns`, a name and its question, of every source alone, and publishes a checked table.
+
+    Takes the limits, `password`, the callbacks and the settings of `research`.
+    """
+    table, located = Tabulation.of(columns), locate(sources)
+    if not located:
+        raise UsageError("There is nothing to tabulate. Give files, folders or addresses.")
+    job = Job(table.question, located, False, table, _template(template))
+    chosen = Options.of(model=model, **options)
+    return _report(Run(job, chosen).start(Path(out or REPORTS / _name(job.question))), chosen)
+
+
 def follow_up(
     folder: Location,
-    question: str,
+    question: Question = None,
     files: Files = None,
     *,
     web: bool | None = None,
@@ -91,7 +114,10 @@ def follow_up(
     template: Location | None = None,
     **options: Any,
 ) -> Report:
-    """A new report from the sources and findings of the run in `folder`. Takes the options of `research`."""
+    """A new report from the sources and findings of the run in `folder`. Takes the options of `research`.
+
+    Given columns in place of a question, or files alone, it extends a table and asks only for the new cells.
+    """
     origin, located = Path(folder).expanduser().resolve(), locate(files)
     events = read_trace(origin)
     before = Job.from_events(events)
@@ -105,10 +131,15 @@ def follow_up(
     if template is None and before.template and Path(before.template).exists():
         template = before.template
     earlier = Earlier(before.question, finished[-1].data["draft"])
-    job = Job(_question(question), located, web, _research(team), _template(template), earlier)
+    columns = before.workflow.columns if isinstance(before.workflow, Tabulation) else {}
+    if isinstance(question, Mapping) or (columns and not question):
+        table = Tabulation.of({**columns, **(question or {})})
+        job = Job(table.question, located, False, table, _template(template))
+    else:
+        job = Job(_question(question), located, web, _research(team), _template(template), earlier)
     chosen = Options.of(**options)
     run = Run(job, chosen, before)
-    return _report(run.start(Path(out or origin.parent / _name(question)), origin, events), chosen)
+    return _report(run.start(Path(out or origin.parent / _name(job.question)), origin, events), chosen)
 
 
 def resume(folder: Location, *, team: Team | None = None, **options: Any) -> Report:
@@ -128,7 +159,7 @@ def _report(outcome: Outcome, options: Options) -> Report:
     return Report(**vars(outcome), _carried=options.carried_over())
 
 
-def _question(question: str) -> str:
+def _question(question: object) -> str:
     if not isinstance(question, str) or not question.strip():
         raise UsageError("The question is empty. Ask something about the sources.")
     return question.strip()

@@ -8,6 +8,7 @@ from swissknife.library.source import Failure, Source
 from swissknife.models.budget import Usage
 from swissknife.report.publish.document import CheckedReport
 from swissknife.report.review.claims import Claim, what_was_checked
+from swissknife.report.tabulation.answers import Answer
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Outcome:
     sources: list[Source] = field(repr=False)
     failures: list[Failure]
     seconds: float
+    cells: dict[str, list[Answer]] = field(default_factory=dict, repr=False)  # of `tabulate`, by column
 
     @property
     def docx(self) -> Path:

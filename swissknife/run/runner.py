@@ -131,6 +131,7 @@ class Run:
             if origin and RunFolder(origin).file("sources.json").exists():
                 library.restore(origin)
                 workspace.ledger.restore(origin)
+                workspace.survey.restore(origin)
                 if workspace.judge:
                     workspace.judge.restore(origin)
                 lost = [f.cause for f in library.failures if f not in saved.read(origin)[1]]
@@ -163,6 +164,7 @@ class Run:
             workspace.library.sources,
             list(workspace.library.failures),
             time.monotonic() - self._started,
+            self._workflow.cells(context),
         )
         counts = {"claims": len(outcome.claims), "flagged": len(outcome.flagged), "seconds": outcome.seconds}
         data = {"draft": workspace.draft, "cut_short": cut_short, **counts, **vars(outcome.usage)}

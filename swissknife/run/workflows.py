@@ -14,6 +14,7 @@ from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.report.digest import digest
 from swissknife.report.publish import About, publish
 from swissknife.report.publish.document import CheckedReport
+from swissknife.report.tabulation.answers import Answer
 
 _DIGEST_PAGES = 5
 
@@ -45,6 +46,10 @@ class Workflow(BaseModel, frozen=True):
         """The draft to publish when the work left none. No model may be needed for it."""
         notice = "" if context.backends else HOW_TO_ADD_A_MODEL
         return digest(context.question, context.workspace.library, notice)
+
+    def cells(self, context: Context) -> dict[str, list[Answer]]:
+        """By column, if the workflow asks questions of every source."""
+        return {}
 
     def publish(self, context: Context, folder: Path, about: About, template: Path | None) -> CheckedReport:
         """Checks the draft and writes the outputs, however the work ended."""

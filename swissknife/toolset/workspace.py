@@ -14,6 +14,7 @@ from swissknife.report.draft.edits import edited
 from swissknife.report.ledger import Ledger
 from swissknife.report.review import Review, Reviewer
 from swissknife.report.review.judges import best_judge
+from swissknife.report.tabulation import Survey
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
 
@@ -54,6 +55,7 @@ class Workspace:
         self.ledger = Ledger(library)
         self.judge = best_judge(small)
         self.reviewer = Reviewer(library, self.ledger, self.judge, question)
+        self.survey = Survey(library, small, self.judge)
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
@@ -64,6 +66,7 @@ class Workspace:
         if self._folder:
             self.library.save(self._folder)
             self.ledger.save(self._folder)
+            self.survey.save(self._folder)
             if self.judge:
                 self.judge.save(self._folder)
 

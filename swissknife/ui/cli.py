@@ -21,6 +21,7 @@ def parser() -> argparse.ArgumentParser:
     command = argparse.ArgumentParser(
         prog="swissknife",
         usage='swissknife "QUESTION" [FILE|FOLDER|URL ...] [options]\n'
+        '       swissknife --column "NAME: QUESTION" [--column ...] FILE|FOLDER ... [options]\n'
         "       swissknife --resume FOLDER | --clear-cache",
         description="Research a question in your documents, and write report.docx with checked citations.",
         epilog="The model comes from OPENAI_API_KEY or OPENAI_BASE_URL; with neither you get an evidence "
@@ -29,6 +30,7 @@ def parser() -> argparse.ArgumentParser:
     add = command.add_argument
     add("question", nargs="?", metavar="QUESTION", help="what to find out, and any wishes on length or shape")
     add("files", nargs="*", metavar="FILE|FOLDER|URL", help="the sources")
+    add("--column", action="append", metavar='"NAME: QUESTION"', help="ask this of every source, for a table")
     add("--out", metavar="DIR", help="the run's folder (default: a new one under reports/)")
     add(
         "--web",
@@ -52,11 +54,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = parser()
     args = command.parse_intermixed_args(argv)
     fixed_by_run = (args.question, args.out, args.team, args.template, args.follow_up, args.web is not None)
-    if args.resume and any(fixed_by_run):
+    if args.resume and (any(fixed_by_run) or args.column):
         command.error(
             "--resume keeps the run's question, sources and folder. For a new one, use --follow-up."
         )
-    if not (args.question or args.resume or args.clear_cache):
+    if args.column and (args.team or args.web):
+        command.error("--column asks each of the given sources alone, so it takes neither --team nor --web.")
+    if not (args.question or args.column or args.resume or args.clear_cache):
         command.error('ask a question, as in: swissknife "Is the margin improving?" report.pdf')
 
     from swissknife.ui.terminal import printable
@@ -87,7 +91,7 @@ def _dispatch(args: argparse.Namespace) -> int:
         folder = load_settings().cache
         clear_cache(folder)
         print(f"Cleared the cache in {folder}.", file=sys.stderr)
-        if not (args.question or args.resume):
+        if not (args.question or args.column or args.resume):
             return 0
     with redirect_stdout(sys.stderr):  # whatever a library prints must not spoil the JSON
         report = _research(args)
@@ -102,10 +106,13 @@ def _dispatch(args: argparse.Namespace) -> int:
 
 
 def _research(args: argparse.Namespace) -> "Report":
-    from swissknife.run import follow_up, research, resume
+    from swissknife.run import follow_up, research, resume, tabulate
     from swissknife.ui.terminal import Terminal
 
-    if args.question and os.path.exists(args.question):  # noqa: PTH110 (Path's own raises on a long name)
+    is_path = os.path.exists(args.question or "")  # noqa: PTH110 (Path's own raises on a long name)
+    if args.question and (args.column or (is_path and args.follow_up)):
+        args.question, args.files = None, [args.question, *args.files]
+    elif is_path:
         raise UsageError(f'{args.question} is a path. Put the question first: swissknife "QUESTION" FILE')
     with Terminal() as terminal:
         attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
@@ -113,10 +120,24 @@ def _research(args: argparse.Namespace) -> "Report":
         options |= {"on_event": terminal, "ask": terminal.ask if attended else None}
         if args.resume:
             return resume(args.resume, **options)
-        options |= {name: getattr(args, name) for name in ("web", "out", "team", "template")}
+        options |= {"out": args.out, "template": args.template}
+        if args.column and not args.follow_up:
+            return tabulate(_columns(args.column), args.files, **options)
+        options |= {"web": args.web, "team": args.team}
         if args.follow_up:
-            return follow_up(args.follow_up, args.question, args.files, **options)
+            return follow_up(
+                args.follow_up, _columns(args.column or []) or args.question, args.files, **options
+            )
         return research(args.question, args.files, **options)
+
+
+def _columns(given: list[str]) -> dict[str, str]:
+    """A question with no name before it is its own."""
+    pairs = [text.partition(": " if ": " in text else ":") for text in given]
+    columns = {name.strip(): question or name for name, _, question in pairs}
+    if len(columns) < len(given):
+        raise UsageError("Two columns have the same name. Give each --column its own.")
+    return columns
 
 
 def _as_json(report: "Report") -> dict[str, Any]:
@@ -129,6 +150,7 @@ def _as_json(report: "Report") -> dict[str, Any]:
         ],
         "failures": [vars(failure) for failure in report.failures],
         "checked": report.checked,
+        "cells": {name: [cell.as_data() for cell in cells] for name, cells in report.cells.items()},
         "claims": [
             {
                 "text": claim.text,

@@ -1,0 +1,113 @@
+"""One source's answer to one question, and its check."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from swissknife.report.check import Cited, Verdict, facts, holds, numbers_in
+from swissknife.report.draft.citations import Citation
+from swissknife.report.ledger.records import PageRef, Records
+from swissknife.report.review.cases import Case, Judge
+from swissknife.report.review.support import on_page
+from swissknife.text.cutting import terms
+from swissknife.text.table import Cell
+
+Kind = Literal["number", "date", "list", "text", "passage"]
+Gap = Literal["not stated", "could not be read", "budget ran out", "not asked", "no passage matches"]
+
+UNCHECKED = Verdict("unchecked", "", "The run ended before it was checked.")
+_AMOUNT = re.compile(r"[-−(]?(?P<before>\D{0,5}?)[-−(]?\d[\d,.]*\)?(?P<after>\D*?)\)?")
+
+
+@dataclass(frozen=True)
+class Answer:
+    source: str
+    question: str
+    kind: Kind | Gap = "not asked"
+    items: tuple[str, ...] = ()  # one, unless it is a list
+    quotes: tuple[tuple[int, str], ...] = ()  # each with its page
+    verdict: Verdict | None = None
+    looks: int = 0  # that a model has had
+    search: str = ""  # words for a second look
+    cause: str = ""  # why it was not asked, or could not be read
+
+    @property
+    def text(self) -> str:
+        return "; ".join(self.items) or self.kind
+
+    @property
+    def value(self) -> float | str | list[str] | None:
+        """A number, to be read with `unit`; an ISO date; a list; or text."""
+        if self.unit is not None and (number := numbers_in(f"{self.text} each")[0].number):
+            return number.readings[0][0] * (-1 if number.minus or number.bracketed else 1)
+        return list(self.items) if self.kind == "list" else self.text if self.items else None
+
+    @property
+    def unit(self) -> str | None:
+        """Such as "$ million", "years" or "". None if the answer is not one number."""
+        amount = _AMOUNT.fullmatch(self.text) if self.kind == "number" else None
+        is_number = amount and numbers_in(f"{self.text} each")
+        return " ".join(f"{amount['before']} {amount['after']}".split()) if amount and is_number else None
+
+    @property
+    def citation(self) -> Citation:
+        return Citation(self.source, tuple(sorted({page for page, _ in self.quotes})))
+
+    @property
+    def page_quotes(self) -> tuple[tuple[PageRef, str], ...]:
+        return tuple((PageRef(self.source, page), quote) for page, quote in self.quotes if quote)
+
+    def as_data(self) -> dict[str, Any]:
+        """For an agent or a program. `calculate` takes it as an input just as it is."""
+        data: dict[str, Any] = {"source": self.source, "value": self.value, "text": self.text}
+        if not self.items:
+            return data | {"status": self.kind, "cite": ""} | ({"reason": self.cause} if self.cause else {})
+        verdict = self.verdict or UNCHECKED
+        data |= {"unit": self.unit} if self.unit else {}
+        data |= {"page": self.quotes[0][0], "quote": verdict.quote, "cite": f"[@{self.citation}]"}
+        return (
+            data
+            | {"status": verdict.status}
+            | ({} if verdict.status == "found" else {"reason": verdict.reason})
+        )
+
+
+def checked(answers: Sequence[Answer], records: Records, judge: Judge | None) -> list[Answer]:
+    """Each answer as a claim on its pages: the rules, its own quotes, and then the judge."""
+    cases = [_case(answer, records) for answer in answers]
+    cases = judge.read(cases) if judge else cases
+    return [replace(answer, verdict=case.verdict) for answer, case in zip(answers, cases, strict=True)]
+
+
+def confirmed(quote: str, records: Records, source: str, pages: Sequence[int]) -> tuple[int, str]:
+    """The first of `pages` that has the quote, with its own words for it. Or else the first page and ""."""
+    for page in pages:
+        if words := on_page([quote], *_pages(records, Citation(source, (page,)))):
+            return page, words
+    return pages[0], ""
+
+
+def _pages(records: Records, citation: Citation) -> list[Cited]:
+    return [Cited(evidence.content, evidence.identity) for evidence in records.evidence([citation])]
+
+
+def _case(answer: Answer, records: Records) -> Case:
+    cell = Cell(answer.text, 1, 1, answer.question, "", "", "", None)
+    case = Case.by_rules(cell, _pages(records, answer.citation))
+    quote = " … ".join(words for _, words in answer.page_quotes)
+    verdict = replace(case.verdict, quote=quote or case.verdict.quote)
+    if verdict.status == "missing":
+        return case
+    if not quote:
+        verdict = Verdict("weak", "", "The model gave no quote for it that is on the page.")
+    elif not _has_figures(quote, answer.text):
+        verdict = Verdict("weak", quote, "Its figure or date is not in the words quoted for it.")
+    elif verdict.status == "found" and not terms(re.sub(r"\d", "", answer.text)) <= terms(quote):
+        verdict = Verdict("weak", quote, "It is not worded as in its quote.", may_clear=True)
+    return replace(case, verdict=verdict)
+
+
+def _has_figures(quote: str, text: str) -> bool:
+    """A row is quoted without its table's scale, which the rules have read on the page."""
+    return all(holds(quote, f.number.readings[0][0] if f.number else f) for f in facts(text))
