@@ -27,7 +27,7 @@ _BREAK = re.compile(
     re.IGNORECASE,
 )
 _TURN = re.compile(r";|\b(?:but|while|whereas|despite)\b")
-_LISTED = re.compile(r"respectively|bzw|respectivement|respectivamente|分别")
+LISTED = re.compile(r"respectively|bzw|respectivement|respectivamente|分别")
 _TIES_YEAR = re.compile(r"\W*(?:\w+\s){0,3}(?:in|for|at|of|en|im Jahr|für)\s.{0,12}|\s*\(\w{0,2}")
 
 
@@ -107,7 +107,7 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
     if amounts:
         cut = _BREAK.search(text, amounts[-1].end)
         ends.append(cut.start() if cut else len(text))
-    subject, listed = "", _LISTED.search(text)
+    subject, listed = "", LISTED.search(text)
     for fact, first, end in zip(amounts, starts, ends, strict=False):
         start = max([first, *(turn.start() for turn in _TURN.finditer(text, first, fact.start))])
         before, after = text[start : fact.start], text[fact.end : end]

@@ -59,6 +59,7 @@ _VERSION_PART = re.compile(r"\d\.\Z")
 # "the 737 and 787" are names, and "the 300 buses" a number.
 _THE = re.compile(r"\b[Tt]he (?:\d+(?:,|,? and|,? or) )*\Z")
 _PLURAL = re.compile(r"(?:[ -](?!(?:and|or|to|in|is|was|has)\b)[a-z]+){0,2}[ -](?:[a-z]{3,}s|people)\b")
+_AGE = re.compile(r"\b[Aa]ge[sd] (?:\d+(?:-| to ))?\Z")  # "ages 18-29" names a group
 _BASE_OF_RATE = re.compile(r"(?:\b(?:per|pro|je|cada|pour)|每) ?\Z")
 _SMALL_COUNT = 12
 
@@ -120,6 +121,8 @@ def _fact(text: str, folded: str, number: Number, tongue: str) -> Fact | None:
 
 def _kind(number: Number, before: str, after: str, tongue: str) -> Kind | None:
     if _BASE_OF_RATE.search(before) and number.magnitude in (100, 1e3, 1e4, 1e5, 1e6):
+        return "name"
+    if number.bare and _AGE.search(before):
         return "name"
     if number.fraction:
         return "fraction"

@@ -49,7 +49,9 @@ def wrong_row(clause: Clause, place: Place) -> Fault | None:
     cell, reading = place.cell, place.span.reading
     if not cell or not (own := reading.terms(cell.row_header)):
         return None
-    if _NAMED_AFTER.match(clause.after) and len(own & reading.terms(clause.after)) * 2 >= len(own):
+    after = reading.terms(clause.after)
+    is_band = any(term[0].isdigit() for term in own - after)
+    if _NAMED_AFTER.match(clause.after) and len(own & after) * 2 >= len(own) and not is_band:
         return None  # "$5 million of depreciation" is named by what follows it
     said = reading.terms(clause.subject) - reading.terms(cell.column_header)
     labels = [label for label in reading.rows if reading.terms(label) & said]

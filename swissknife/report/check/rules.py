@@ -6,7 +6,7 @@ from dataclasses import replace
 from swissknife.report.check import direction, placement, sense
 from swissknife.report.check.absence import is_needed, near_miss, other_scale
 from swissknife.report.check.calculated import Calculated, other_year, reversed_result, stated_by
-from swissknife.report.check.clauses import Assertion, Clause, take_apart
+from swissknife.report.check.clauses import LISTED, Assertion, Clause, take_apart
 from swissknife.report.check.matching import places, powers_of
 from swissknife.report.check.overlap import invented_cell, shortfall
 from swissknife.report.check.quote import as_written, best_quote
@@ -91,8 +91,8 @@ class _Check:
             for clause in claim.clauses
         }
         self.found = {
-            clause: [place for place, fault in at.items() if not fault]
-            or ([] if clause in self.calculated else _closest(clause, list(at)))
+            clause: _fitting(at)
+            or ([] if clause in self.calculated else _closest(clause, [p for p in at if at[p]]))
             for clause, at in self.objections.items()
         }
         unplaced = (clause for clause, at in self.found.items() if not at and clause not in self.calculated)
@@ -186,6 +186,12 @@ class _Check:
                     pairs.append((clause.fact.text, value))
                     reason += f" The source gives {value}."
         return replace(verdict, reason=reason, corrections=tuple(pairs))
+
+
+def _fitting(objections: dict[Place, Fault | None]) -> list[Place]:
+    """A sentence with "respectively" does not show whose number is whose, so a table overrules it."""
+    is_denied = any(fault and place.cell for place, fault in objections.items())
+    return [p for p, fault in objections.items() if not fault and not (is_denied and LISTED.search(p.text))]
 
 
 def _closest(clause: Clause, at: list[Place]) -> list[Place]:

@@ -27,6 +27,7 @@ _SHORT_LINE = re.compile(
     r"(?m)^(?![^\n]{0,50}\b(?:the|an?|of|and|in|to|at|by|for) ?\n)([^\n]{0,50})\n(?=[A-Z(•])"
 )
 _PIECE = re.compile(r".{1,600}(?:\Z|(?<=[;\n]))|.{1,600}\s|.{1,600}", re.DOTALL)
+_BAND = re.compile(r"(?<![\d.,$])\d\d(?:-\d\d(?![\d.,%])|\+)")  # "18-29" and "65+" tell rows apart
 _EMPTY_WORDS = STOP_WORDS | frozenset(COMMENTARY.split())
 
 
@@ -151,7 +152,7 @@ class Reading:
         """Stems for comparing a claim with a label."""
         if text not in self._terms:
             said = meaningful(finance.in_row_words(text), self.language)
-            self._terms[text] = frozenset(stems(said, self.language))
+            self._terms[text] = frozenset([*stems(said, self.language), *_BAND.findall(fold(text))])
         return self._terms[text]
 
     def spans_with(self, word: str) -> set[Span]:

@@ -14,8 +14,16 @@ PLANTS = Table.of(
 )
 PAGE = Page((Block("table", table=PLANTS),))
 
+POLL = """Many want change (37% and 59%, respectively).
+
+|Group|Get tougher|Build ties|
+|---|---|---|
+|Ages 18-29|37%|59%|
+|Ages 30-49|48%|50%|"""
 # The source, a claim that it supports, and one that it does not.
 PAIRS = [
+    (POLL, "37% of those ages 18-29 want to get tougher.", "59% of those ages 18-29 want to get tougher."),
+    (POLL, "48% of those ages 30-49 want to get tougher.", "48% of those ages 18-29 want to get tougher."),
     ("He took a 10-7 lead. Frame 4 was long.", "He took a 10-7 lead.", "He took a 10-4 lead."),
     (
         "Born in 1980. School ended in 1998. She won the cup in November. Rain fell in 2004.",
