@@ -11,18 +11,19 @@ from swissknife.errors import UsageError
 from swissknife.library.source import Source
 from swissknife.text.cutting import shorten
 from swissknife.text.details import Details, by_people, credited_to
+from swissknife.text.words import words
 
 _TITLE = 70
 _AUTHOR = 40
 
 
-def correction(author: str | Sequence[str] | None, date: object, **words: str | None) -> Details:
+def correction(author: str | Sequence[str] | None, date: object, **texts: str | None) -> Details:
     credit = credited_to(" ".join(author.split())) if isinstance(author, str) else by_people(author or ())
     written = str(date or "").strip()
     days = [written] if re.fullmatch(r"(\d{4}(-(0[1-9]|1[0-2]))?)?", written) else iso_dates(written)
     if not days:
         raise UsageError(f"{written[:100]!r} is not a date. Write it as 2025, 2025-03 or 2025-03-31.")
-    given: dict[str, Any] = {name: " ".join(str(value).split()) for name, value in words.items() if value}
+    given: dict[str, Any] = {name: " ".join(str(value).split()) for name, value in texts.items() if value}
     return replace(credit, date=days[0], **given)
 
 
@@ -52,4 +53,6 @@ def _name(source: Source) -> str:
         return source.title
     author = (details.publisher if source.is_web_page else "") or short_author(source)
     title = shorten(source.title, _TITLE)
-    return title if author.casefold() in title.casefold() else f"{shorten(author, _AUTHOR)}, {title}"
+    # "Acme Annual Report" needs no "Acme Ltd" before it.
+    known_as = author if details.people or source.is_web_page else author.removeprefix("The ").split(" ")[0]
+    return title if set(words(known_as)) <= set(words(title)) else f"{shorten(author, _AUTHOR)}, {title}"

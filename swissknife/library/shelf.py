@@ -194,4 +194,5 @@ def _describe(entry: Entry, id: str, read_on: str, details: Details | None = Non
         outline=tuple(Heading(*heading) for heading in document.outline),
         unread_pages=tuple(number for number, page in enumerate(document.pages, 1) if page.unread),
         page_name=document.page_name,
+        is_web_page=bool(original.url) and original.format == "html",
     )

@@ -32,6 +32,7 @@ class Source:
     outline: tuple[Heading, ...] = ()
     unread_pages: tuple[int, ...] = ()  # pages with content that could not be read
     page_name: PageName = "p."
+    is_web_page: bool = False
 
     @property
     def author(self) -> str:
@@ -40,11 +41,6 @@ class Source:
     @property
     def date(self) -> str:
         return self.details.date
-
-    @property
-    def is_web_page(self) -> bool:
-        """Its parts are our own cuts, which a reader who follows the link would not find."""
-        return bool(self.url) and self.page_name == "part"
 
 
 @dataclass(frozen=True)

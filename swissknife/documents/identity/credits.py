@@ -42,7 +42,11 @@ def author_of(front: Front, title: str, stated: str) -> Details:
     if company := _LISTED_COMPANY.search("\n".join(front.cover)):
         return Details(author=front.tidy(company[1]))
     if front.lines_after(stated) is not None:
-        return credited_to(stated)
+        # A document names its organisation again and again, but not its writer.
+        is_subject = (
+            stated in title or front.text.count(stated) > 2 or any(map(front.is_common, stated.split()[-1:]))
+        )
+        return Details(author=stated) if is_subject else credited_to(stated)
     return Details(author=owner)
 
 

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import islice
 
-from swissknife.documents.document import Document
 from swissknife.text.dates import dates
 
 _PAGES = 4
@@ -45,14 +46,17 @@ def iso_dates(text: str) -> list[str]:
 
 
 class Front:
-    def __init__(self, document: Document) -> None:
-        pages = (_lines(page.text[:_PAGE_CHARACTERS]) for page in document.pages[:_PAGES])
+    def __init__(self, texts: Iterable[str]) -> None:
+        pages = (_lines(text[:_PAGE_CHARACTERS]) for text in islice(texts, _PAGES))
         self.pages = [lines for lines in pages if lines] or [[]]
         self.cover = self.pages[0]
         self.text = "\n".join(line for lines in self.pages for line in lines)
 
     def prints(self, words: str) -> bool:
-        return bool(wanted := letters(words)) and wanted in letters(self.text)
+        """As whole words, whatever lies between their letters."""
+        wanted = r"[\W_]*".join(letters(words))
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", self.text)).casefold()
+        return bool(wanted and re.search(rf"(?<![a-z]){wanted}(?![a-z])", text))
 
     def lines_after(self, title: str) -> list[str] | None:
         """The rest of the page on which `title` fills whole lines. Inside a sentence it is only a mention."""

@@ -11,6 +11,7 @@ from swissknife.report.markdown.nodes import Node
 from swissknife.report.phrases import BIBLIOGRAPHY_HEADINGS
 
 _CREDIT = re.compile(r"\W*(?:\w+ ){0,2}\w+\W{0,3}[:：]|\W{0,2}[—–―-]")
+_ENTRY = re.compile(r"\[\d+\] |[^()]{3,300}\. \((?:\d{4}|n\.d\.)[^)]{0,20}\)\.")
 _LABEL_WORDS = 20
 
 
@@ -33,11 +34,11 @@ def read_statements(blocks: list[Node], draft: str) -> list[Statement]:
         elif kind == "table":
             around = lead_in + credit + heading + group[:1]
             group = group[:1] + [_cover_cells(_covered(row, around, always=True)) for row in group[1:]]
-        elif kind == "paragraph":
-            group = [_covered(_as_label(s) if index - 1 in credited else s, heading) for s in group]
-        elif kind == "item" and heading and _is_bibliography(heading[0]) and not _cites_pages(group):
+        elif heading and _is_bibliography(heading[0]) and _are_entries(kind, group):
             items = dict.fromkeys(s.block for s in group)
             group = [whole("figure" if item.kind == "figure" else "reference", item, draft) for item in items]
+        elif kind == "paragraph":
+            group = [_covered(_as_label(s) if index - 1 in credited else s, heading) for s in group]
         else:
             group = _cover_list(group, [s for s in lead_in if s.kind == "label"] + credit + heading)
         statements += group
@@ -69,6 +70,13 @@ def _split(block: Node, place: str, draft: str) -> Iterator[tuple[str, list[Stat
 
 def _as_label(statement: Statement) -> Statement:
     return replace(statement, kind="label") if statement.kind == "sentence" else statement
+
+
+def _are_entries(kind: str, group: list[Statement]) -> bool:
+    """A bibliography is a list, or in the APA and numbered styles a run of paragraphs."""
+    if kind == "paragraph" and _ENTRY.match(" ".join(s.words for s in group)):
+        return not any(citation.pages for s in group for citation in s.citations)
+    return kind == "item" and not _cites_pages(group)
 
 
 def _cites_pages(group: list[Statement]) -> bool:

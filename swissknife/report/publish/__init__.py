@@ -1,4 +1,4 @@
-"""From a draft to a folder: report.md, report.docx, evidence.pdf and figures/."""
+"""From a draft to a folder: report.md, report.docx, references.bib, evidence.pdf and figures/."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +10,15 @@ from swissknife.report.draft import Draft
 from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.records import Records
 from swissknife.report.markdown.text import printable
+from swissknife.report.publish.bibtex import bibtex
 from swissknife.report.publish.body import Body
 from swissknife.report.publish.closing import About as About
-from swissknife.report.publish.closing import closing_section, source_list, with_notice
+from swissknife.report.publish.closing import closing_section, with_notice
 from swissknife.report.publish.document import CheckedReport
 from swissknife.report.publish.evidence import expected_pages, write_evidence
 from swissknife.report.publish.fitting import number_notes
 from swissknife.report.publish.notes import Notes
+from swissknife.report.publish.sources import Bibliography, put_markers_before_stops
 from swissknife.report.review import Review, Reviewer
 from swissknife.report.wording import Wording
 
@@ -49,7 +51,7 @@ def checked_report(
     about: About,
     template: str | Path | None = None,
 ) -> CheckedReport:
-    """Writes only what the report refers to: evidence.pdf and figures/."""
+    """Writes only what the report refers to: evidence.pdf, references.bib and figures/."""
     own, records = RunFolder(folder), Records(library, ledger.entries)
     if review and review.draft.text != printable(draft):
         review = Reviewer(library, ledger).review(draft)
@@ -61,19 +63,30 @@ def checked_report(
 
     # Notes and evidence.pdf name each other's numbers, so the notes are drafted first and finished last.
     notes.gather(body.notes)
+    cited = dict.fromkeys(
+        citation.source for note in body.notes for citation in records.follow(note.citations)
+    )
+    bibliography = Bibliography(
+        (library.source(id) for id in cited if id in records.ids), about.style, wording
+    )
+    marked = [note for note in body.notes if not note.table and about.style != "footnotes"]
     notes.write(body.notes, expected_pages(body.notes, library))
+    notes.mark(marked, bibliography)
     footnotes = number_notes(body.blocks, body.notes, template is not None)
     evidence = write_evidence(own, library, body.notes, notes.name, wording)
     notes.write(body.notes, evidence.pages)
+    notes.mark(marked, bibliography)
+    if marked:
+        put_markers_before_stops(body.blocks)
+    own.write("references.bib", bibtex(bibliography.sources))
 
-    cited = {citation.source for note in body.notes for citation in records.follow(note.citations)}
     about = replace(about, notes=(*about.notes, *evidence.remarks))
     return CheckedReport(
         with_notice(body.blocks, about, wording),
         body.notes,
         claims,
         body.tables,
-        source_list(library, cited, wording),
+        bibliography.blocks(),
         closing_section(library, cited, claims, about, wording),
         footnotes,
         evidence.pages,

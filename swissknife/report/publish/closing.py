@@ -1,4 +1,4 @@
-"""What follows a report's last section: its sources, and how it was made."""
+"""What a report says about how it was made."""
 
 import re
 from collections import Counter
@@ -6,12 +6,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.draft.citations import name_pages
-from swissknife.report.markdown.nodes import Node, link, styled, text
+from swissknife.report.markdown.nodes import Node, styled, text
 from swissknife.report.phrases import count
 from swissknife.report.publish.document import section, small
+from swissknife.report.publish.styles import Style
 from swissknife.report.review.claims import Claim, what_was_checked
 from swissknife.report.wording import Wording
 from swissknife.text.cutting import shorten
@@ -31,6 +31,7 @@ class About:
     cut_short: str | None = None
     notes: tuple[str, ...] = ()
     shown: bool = True  # whether the report ends with "About this report"
+    style: Style = "footnotes"
 
 
 def with_notice(body: list[Node], about: About, wording: Wording) -> list[Node]:
@@ -44,23 +45,6 @@ def with_notice(body: list[Node], about: About, wording: Wording) -> list[Node]:
 
 def _shareable(message: str) -> str:
     return _FOLDERS.sub("", " ".join(message.split()))
-
-
-def source_list(library: "Library", cited: Collection[str], wording: Wording) -> list[Node]:
-    return section(
-        wording.say(phrases.SOURCES), [_entry(source) for source in library.sources if source.id in cited]
-    )
-
-
-def _entry(source: Source) -> list[Node]:
-    # A PDF records when the file was made, which can be years after publication.
-    date = phrases.FILE_DATE.format(date=source.date) if source.date and source.kind == "pdf" else source.date
-    details = "".join(f"{shorten(words, 200).rstrip('.')}. " for words in (source.author, date) if words)
-    title = shorten(source.title, 250).rstrip(".")
-    stop = "" if title.endswith(("?", "!", "…")) else "."
-    where = link(source.url or source.name, source.url or "")
-    read = f" {phrases.READ_ON.format(date=source.read_on)}" if source.read_on else ""
-    return [styled("em", title), text(f"{stop} {details}"), where, text(f".{read}")]
 
 
 def closing_section(

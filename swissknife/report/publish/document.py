@@ -113,8 +113,10 @@ class CheckedReport:
             lambda note: link(f"[{note.number}]", note.address or f"#{slug(heading)}"),
             lambda spans, note: _linked(spans, _target(note, appendix)),
         )
+        headings = {"#table": appendix, "#note": f"#{slug(heading)}"}
         body = rewrite(
-            body, lambda n: [replace(n, target=appendix)] if n.target.startswith("#table.") else None
+            body,
+            lambda n: [replace(n, target=to)] if (to := headings.get(n.target.partition(".")[0])) else None,
         )
         items = [joined((same[0].spans for same in _alike(notes)), " ") for notes in self._numbered()]
         listed = section(heading, items, "ordered_list")

@@ -1,11 +1,12 @@
 """What notes say: source, page, quote, formula and the page of evidence.pdf."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from swissknife.errors import SourceError
+from swissknife.library.names import cited_names
+from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.draft.citations import Citation
 from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Input, Plot, format_number
@@ -13,11 +14,11 @@ from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.markdown.nodes import Node, joined, link, plain, text
 from swissknife.report.publish.document import EvidencePage, Note
 from swissknife.report.publish.quotes import Quote, placed
+from swissknife.report.publish.sources import Bibliography, quote_link, warnings
 from swissknife.report.wording import Wording
 from swissknife.text.cutting import shorten
 from swissknife.text.words import words
 
-_TITLE = 60
 _QUOTED_PAGES = 2  # of one citation
 _SIGNS = {"**": "^", "^": "^", "*": " × ", "/": " ÷ ", "+": " + ", "-": " − "}
 _TOKEN = re.compile(r"(?<![\w.])[^\W\d]\w*|\s*(?:\*\*|[*/^]|(?<![(,])(?<!\de)(?!^)[+-])\s*")
@@ -26,7 +27,7 @@ _TOKEN = re.compile(r"(?<![\w.])[^\W\d]\w*|\s*(?:\*\*|[*/^]|(?<![(,])(?<!\de)(?!
 class Notes:
     def __init__(self, records: Records, wording: Wording) -> None:
         self._records, self._wording = records, wording
-        self._titles = Counter(shorten(source.title, _TITLE) for source in records.library.sources)
+        self._names = cited_names(records.library.sources)
         self._evidence: Mapping[PageRef, EvidencePage] = {}
         self._placed = cache(self._place_quote)
 
@@ -55,16 +56,39 @@ class Notes:
                 parts = [part for part in parts if plain(part) not in known]
             parts += [self._wording.spans(phrases.TYPED_NOTE, note=note.typed)] if note.typed else []
             note.spans = joined({plain(part): part for part in parts}.values(), " ")
-            note.address = next(filter(None, map(self._address, note.pages)), "")
+            addresses = (self._address(page, note.quotes.get(page, ())) for page in note.pages)
+            note.address = next(filter(None, addresses), "")
             note.brief = self._brief(note)
 
     def name(self, page: PageRef) -> str:
         return plain(self._place(page.source, (page.number,)))
 
-    def _title(self, id: str) -> str:
-        source = self._records.library.source(id)
-        title = shorten(source.title, _TITLE)
-        return title if self._titles[title] == 1 else f"{title} ({shorten(source.name, _TITLE)})"
+    def mark(self, notes: Sequence[Note], bibliography: Bibliography) -> None:
+        """For the styles that cite in the text. Where pages are not all the evidence, it names the note."""
+        for note in notes:
+            places = []
+            shown = [Citation(page.source, (page.number,)) for page in note.pages]
+            whole = [citation for citation in self._records.follow(note.citations) if not citation.pages]
+            for id, numbers in self._by_source(shown + whole).items():
+                first, source = PageRef(id, numbers[0] if numbers else 1), self._records.library.source(id)
+                places.append(
+                    (source, self._pages(source, numbers), self._address(first, note.quotes.get(first, ())))
+                )
+            is_plain = all(
+                c.source in self._records.ids and not self._records.problem(c) for c in note.citations
+            )
+            note.marker = bibliography.marker(places, 0 if is_plain and not note.typed else note.number)
+
+    def _title(self, source: Source) -> str:
+        told = warnings(source, self._wording)
+        return self._names[source.id] + f" ({', '.join(told)})" * bool(told)
+
+    def _pages(self, source: Source, numbers: tuple[int, ...]) -> str:
+        """A web page's parts are our own cuts, which a reader who follows the link would not find."""
+        is_whole = source.kind != "pdf" and source.page_count == 1
+        if not numbers or is_whole or (source.is_web_page and source.page_name == "part"):
+            return ""
+        return self._wording.pages(numbers, source.page_name)
 
     def credit(self, citations: Sequence[Citation], in_cell: bool = False) -> str:
         """The sources and pages behind citations, in a few words and with no link."""
@@ -80,10 +104,14 @@ class Notes:
         ids = self._records.ids
         return {id: tuple(sorted(pages)) for id, pages in numbers.items() if id in ids}
 
-    def _address(self, page: PageRef) -> str:
+    def _address(self, page: PageRef, quotes: Sequence[Quote] = ()) -> str:
         if page in self._evidence:
             return self._evidence[page].address
-        return self._records.library.source(page.source).url or ""
+        source = self._records.library.source(page.source)
+        if source.url and source.is_web_page and quotes:
+            cells = quotes[0].cells
+            return quote_link(source.url, cells[0].row_header if cells else quotes[0].text)
+        return source.url or ""
 
     def _shown(self, citation: Citation, note: Note) -> list[PageRef]:
         """Of several pages cited at once, those that hold a quote."""
@@ -121,7 +149,10 @@ class Notes:
         if entries and isinstance(entries[0], Plot):  # its caption names the sources
             return self._wording.spans(phrases.PLOTTED)
         numbers = self._by_source([Citation(page.source, (page.number,)) for page in note.pages])
-        places = joined((self._origin(Citation(id, pages)) for id, pages in numbers.items()), "; ")
+        quotes = {id: note.quotes.get(PageRef(id, pages[0]), []) for id, pages in numbers.items()}
+        places = joined(
+            (self._origin(Citation(id, pages), quotes[id]) for id, pages in numbers.items()), "; "
+        )
         if note.calculations:
             return self._wording.spans(phrases.CALCULATED_FROM, places=places)
         return [*places, text(".")]
@@ -207,7 +238,7 @@ class Notes:
                 return wording.spans(phrases.ESTIMATED, place=place)
             how = phrases.READ_OFF if entry.printed else phrases.MEASURED
             return wording.spans(how, figure=entry.label or wording.say(phrases.A_CHART), place=place)
-        place, pages = self._place(citation.source, citation.pages), self._records.pages(citation)
+        place, pages = self._place(citation.source, citation.pages, quotes), self._records.pages(citation)
         if len(pages) == 1:
             label = self._records.library.label(*pages[0])
             place += [text(f", {wording.say(phrases.PRINTED, label=label)}")] if label else []
@@ -219,14 +250,13 @@ class Notes:
             place += [text(f" ({copies[0].file}, {numbers})")]
         return place
 
-    def _place(self, id: str, numbers: tuple[int, ...]) -> list[Node]:
+    def _place(self, id: str, numbers: tuple[int, ...], quotes: Sequence[Quote] = ()) -> list[Node]:
         if id not in self._records.ids:
             return [text(str(Citation(id, numbers)))]
-        source, title = self._records.library.source(id), self._title(id)
-        address = self._address(PageRef(id, numbers[0] if numbers else 1))
-        if not numbers or (source.kind != "pdf" and source.page_count == 1):
-            return [link(title, address)]
-        return [text(f"{title}, "), link(self._wording.pages(numbers, source.page_name), address)]
+        source = self._records.library.source(id)
+        title, pages = self._title(source), self._pages(source, numbers)
+        address = self._address(PageRef(id, numbers[0] if numbers else 1), quotes)
+        return [text(f"{title}, "), link(pages, address)] if pages else [link(title, address)]
 
 
 def _stopped(spans: list[Node]) -> list[Node]:

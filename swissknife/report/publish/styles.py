@@ -13,7 +13,7 @@ _ASKED: dict[Style, str] = {
     "apa": rf"\bapa[ -](?:in-text )?(?:{_OF_CITING}|stil|zit)|\bapa[ -]?[67](?:th)?\b|apa ?格式"
     rf"|\b(?:cite|citing|{_OF_CITING})\b[^.?!]{{0,30}}\b(?:in|with|using|per) apa\b"
     r"|\b(?:style|formato?|estilo|norm[ae]s|citations|use):? apa\b|\(apa\)\W*$"
-    r"|\bauthor[-–— /](?:year|date)\b",
+    r"|\bauthor[-–— /](?:year|date)\b|\bharvard[ -](?:style|referenc|citation)",
     "numbered": r"\b(?:numbered|numeric(?:al)?) (?:citations?|references?|sources|style|bibliography)"
     rf"|\b(?:ieee|vancouver)[ -](?:style|format|citation|referenc)|\bnumber (?:the|your) {_OF_CITING}",
     "footnotes": r"\b(?:use|with|as) footnotes\b",

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import unquote
 
+from swissknife.documents.identity.front import letters
 from swissknife.library.source import Source
 from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.records import Records
@@ -36,18 +37,23 @@ def repeats_source_list(statement: Statement, records: Records) -> bool:
     """Whether this is a bibliography entry that the library's own list of sources replaces."""
     if statement.kind != "reference" or any(c.source not in records.ids for c in statement.own):
         return False
-    words = statement.words.casefold()
+    sources = records.library.sources
     if statement.links:
-        return all(
-            any(_is_at(source, link) for source in records.library.sources) for link in statement.links
-        )
-    return bool(statement.own) or any(
-        name and name.casefold() in words for s in records.library.sources for name in (s.title, s.name)
-    )
+        return all(any(_is_at(source, link) for source in sources) for link in statement.links)
+    return bool(statement.own) or any(_is_named(source, statement.words) for source in sources)
+
+
+def _is_named(source: Source, entry: str) -> bool:
+    """By its title or file name, or for a filing, which has no title of its own, by company and form."""
+    details = source.details
+    names = [[source.title], [source.name], [details.author.removeprefix("The ").split(" ")[0], details.form]]
+    return any(all(letters(part) and letters(part) in letters(entry) for part in name) for name in names)
 
 
 def _is_at(source: Source, link: str) -> bool:
-    return _bare(link) in (_bare(source.url or ""), _bare(source.name))
+    details = source.details
+    homes = (source.url or "", source.name, f"doi.org/{details.doi}", f"arxiv.org/abs/{details.arxiv}")
+    return _bare(link).lower() in (_bare(home).lower() for home in homes)
 
 
 def _bare(link: str) -> str:

@@ -161,7 +161,7 @@ def test_a_failure_in_the_evidence_file_loses_no_report(published, orchard, tmp_
     markdown = published(HARVEST)
     assert "evidence.pdf lacks the pages of orchard.pdf: It is gone." in markdown
     assert "evidence.pdf#" not in markdown
-    assert sorted(path.name for path in tmp_path.glob("[!.]*")) == ["report.docx", "report.md"]
+    assert {path.name for path in tmp_path.glob("[!.]*")} == {"references.bib", "report.docx", "report.md"}
 
 
 def test_the_users_own_plot_survives(published, ledger, tmp_path):
