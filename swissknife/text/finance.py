@@ -68,6 +68,8 @@ _ROW_WORDS = {
     r"d&a": "depreciation amortization",
     r"eps": "earnings share",
     r"cogs": "cost revenue",
+    r"net (?:earnings|profit)": "net income",
+    r"net loss": "net income loss",
     r"sales|turnover": "revenue",
 }
 _SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in _ROW_WORDS), re.IGNORECASE)

@@ -91,7 +91,7 @@ class _Check:
             for clause in claim.clauses
         }
         self.found = {
-            clause: _fitting(at)
+            clause: _fitting(clause, at)
             or ([] if clause in self.calculated else _closest(clause, [p for p in at if at[p]]))
             for clause, at in self.objections.items()
         }
@@ -188,9 +188,14 @@ class _Check:
         return replace(verdict, reason=reason, corrections=tuple(pairs))
 
 
-def _fitting(objections: dict[Place, Fault | None]) -> list[Place]:
-    """A sentence with "respectively" does not show whose number is whose, so a table overrules it."""
-    is_denied = any(fault and place.cell for place, fault in objections.items())
+def _fitting(clause: Clause, objections: dict[Place, Fault | None]) -> list[Place]:
+    """A sentence with "respectively" does not show whose number is whose, so a row on the matter overrules it."""
+    named = (
+        p
+        for p in objections
+        if p.cell and p.span.reading.terms(p.cell.row_header) & p.span.reading.terms(clause.subject)
+    )
+    is_denied = any(objections[place] for place in named)
     return [p for p, fault in objections.items() if not fault and not (is_denied and LISTED.search(p.text))]
 
 

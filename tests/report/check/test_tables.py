@@ -185,3 +185,9 @@ Earnings per share attributable to Acme common shareholders, diluted 2.11 1.97""
 def test_the_reason_names_the_row_with_the_very_number():
     page = "(in millions) 2024 2023\nNet income 4,869 4,100\nDividends 4,870 4,200\nTaxes paid 12 11"
     assert '"Dividends"' in check_claim("Taxes paid were $4,870 million.", page).reason
+
+
+@pytest.mark.parametrize(("label", "printed", "value"), [("earnings", "941", "941"), ("loss", "(53)", "-53")])
+def test_net_income_has_other_names(label, printed, value):
+    page = f"Item | 2024 | 2023\nOther (income) expense, net | 12 | 14\nNet {label} | {printed} | 60"
+    assert check_claim(row("Year | Net income", f"2024 | {value}"), page).status == "found"
