@@ -189,7 +189,7 @@ class _Check:
 
 
 def _fitting(clause: Clause, objections: dict[Place, Fault | None]) -> list[Place]:
-    """A sentence with "respectively" does not show whose number is whose, so a row on the matter overrules it."""
+    """A sentence with "respectively" does not show whose number is whose, so a fitting row wins."""
     named = (
         p
         for p in objections
