@@ -173,7 +173,7 @@ class Runs:
         scale = min(TWIPS_PER_INCH, room / picture.width, 0.45 * self._shared.page_height / picture.height)
         sides = picture.width * scale, picture.height * scale
         if picture.chart:  # its lettering does not shrink with it
-            sides = room, min(picture.height * TWIPS_PER_INCH, 0.7 * self._shared.page_height)
+            sides = room, min(0.82 * picture.height * TWIPS_PER_INCH, 0.7 * self._shared.page_height)
         size = 'cx="{}" cy="{}"'.format(*(max(1, round(side * _EMU_PER_TWIP)) for side in sides))
         description = quoted(plain(node.children).strip() or node.detail or unquote(node.target))
         names = f'id="{number}" name="Picture {number}" descr="{description}"'

@@ -39,6 +39,7 @@ class Body:
         self.notes: list[Note] = []
         self.tables: list[str] = []
         self._folder, self._credit, self._wording = folder, credit, wording
+        self._credited: dict[frozenset[str], int] = {}  # by its sources and pages, a table's number
         self._is_checked = claims is not None
         self._claims = {claim.statement: claim for claim in claims or ()}
         self._positions = {statement: index for index, statement in enumerate(self._claims)}
@@ -112,7 +113,9 @@ class Body:
         typed = [s for s in draft.statements if s.block is self._typed_lines.get(table)]
         cited = [c for note in self.notes[first:] for c in note.citations]
         cited += [citation for statement in rows + typed for citation in statement.own]
-        line = self._source_line(typed, self._credit(cited, False), bool(self.notes[first:]))
+        credit = self._credit(cited, False)
+        self._credited[frozenset(credit.split("; "))] = len(self.tables)
+        line = self._source_line(typed, credit, bool(self.notes[first:]))
         self._replaced[table] = rewrite([table], self._published) + line
 
     def _cell(self, cell: Statement, is_value: bool) -> None:
@@ -167,7 +170,10 @@ class Body:
             citations = tuple(dict.fromkeys((saved.citation, *citations)))
             caption = caption or [text(shorten(saved.caption, 300))]
             stop = "" if plain(caption)[-1:] in ".。!?" else "."
-            caption.append(text(f"{stop} {say(phrases.SOURCE)}: {self._credit((saved.citation,), False)}."))
+            credit = self._credit((saved.citation,), False)
+            if saved.chart and ";" in credit and (table := self._credited.get(frozenset(credit.split("; ")))):
+                credit = say(phrases.TABLE, number=table)
+            caption.append(text(f"{stop} {say(phrases.SOURCE)}: {credit}."))
         picture = own_picture(figure.target, self._folder)  # one that was not saved may be the user's
         if not picture:
             figure = Node("paragraph")

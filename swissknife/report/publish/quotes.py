@@ -36,18 +36,16 @@ def _place(page: Page, quote: str, quoted_for: str) -> Quote:
         block, text, _ = part
         return quote in text, len(wanted.intersection(words(text))), not block.aside, -len(text)
 
-    if not (parts := list(_parts(page))):
-        return Quote(quote)
-    block, text, row = max(parts, key=likeness)
+    best = max(_parts(page), key=likeness, default=None)
+    if not best or len(wanted.intersection(words(best[1]))) < 0.8 * len(wanted):
+        return Quote(quote)  # a table's title or header, or words from several paragraphs
+    block, text, row = best
     if not row:
         return Quote(_whole(quote, text), block.aside, (block.box,) if block.box else ())
     figures = numbers_in(quoted_for)
     cells = [cell for cell in row if cell.column and any(holds(cell.text, figure) for figure in figures)]
     boxes = dict.fromkeys(cell.box for cell in ([row[0], *cells] if cells else row) if cell.box)
-    is_row = wanted <= set(words(text))  # or it is the table's title or header
-    return (
-        Quote(quote, block.aside, tuple(boxes), tuple(cells or row)) if is_row else Quote(quote, block.aside)
-    )
+    return Quote(quote, block.aside, tuple(boxes), tuple(cells or row))
 
 
 def _parts(page: Page) -> Iterator[tuple[Block, str, list[Cell]]]:

@@ -78,6 +78,6 @@ def what_was_checked(claims: Sequence[Claim]) -> str:
         *(phrases.CHECK_READER.format(name=name, claims=count(n, "claim")) for name, n in readers.items()),
         phrases.CHECK_UNREAD.format(claims=count(unread, "claim")) if readers and unread else "",
         phrases.CHECK_RESTATED.format(claims=count(restated, "claim")) if restated else "",
-        *(phrases.UNCHECKED.format(claims=count(n, "claim"), reason=why) for why, n in unchecked.items()),
+        *(f"{phrases.UNCHECKED.format(claims=count(n, 'claim'))} {why}" for why, n in unchecked.items()),
     ]
     return " ".join(filter(None, sentences))
