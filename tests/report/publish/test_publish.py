@@ -142,7 +142,7 @@ def test_headings_follow_the_language(published):
 
 def test_a_claim_that_could_not_be_checked_is_counted_and_marked(published):
     markdown = published("Die Ernte ist auch in diesem Jahr von dem Frost bedroht [@orchard, S. 1].")
-    assert "1 claim could not be checked." in markdown
+    assert "Nicht prüfbar: 1. Die Aussage enthält keine Zahl" in markdown
     assert markdown.count("⚠") == 1
 
 
