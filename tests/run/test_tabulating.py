@@ -70,7 +70,7 @@ def test_each_document_is_asked_alone_and_gives_typed_cited_cells(model, files):
     assert report.cells["fee"][0].unit == "$"
     assert [len(re.findall(r"\w+ Ltd", model.seen(n))) for n in range(len(model.requests))] == [1, 1, 1]
     assert [(c.verdict.status, c.verdict.checked_by) for c in report.claims] == [("found", "m")] * 9
-    assert re.search(r"\| alder.md +\| Ohio", report.markdown.read_text())
+    assert "| alder.md | [Ohio](" in report.markdown.read_text()
     assert report.claims[0].verdict.quote == "governed by the laws of the State of Ohio."
 
 

@@ -56,7 +56,14 @@ class Answer:
 
     @property
     def page_quotes(self) -> tuple[tuple[PageRef, str], ...]:
-        return tuple((PageRef(self.source, page), quote) for page, quote in self.quotes if quote)
+        joined = {
+            page: " … ".join(q for p, q in self.quotes if p == page) for page, quote in self.quotes if quote
+        }
+        return tuple((PageRef(self.source, page), quote) for page, quote in joined.items())
+
+    @property
+    def quote(self) -> str:
+        return " … ".join(words for _, words in self.page_quotes)
 
     def as_data(self) -> dict[str, Any]:
         """For an agent or a program. `calculate` takes it as an input just as it is."""
@@ -65,7 +72,7 @@ class Answer:
             return data | {"status": self.kind, "cite": ""} | ({"reason": self.cause} if self.cause else {})
         verdict = self.verdict or UNCHECKED
         data |= {"unit": self.unit} if self.unit else {}
-        data |= {"page": self.quotes[0][0], "quote": verdict.quote, "cite": f"[@{self.citation}]"}
+        data |= {"page": self.quotes[0][0], "quote": self.quote, "cite": f"[@{self.citation}]"}
         return (
             data
             | {"status": verdict.status}
@@ -77,7 +84,10 @@ def checked(answers: Sequence[Answer], records: Records, judge: Judge | None) ->
     """Each answer as a claim on its pages: the rules, its own quotes, and then the judge."""
     cases = [_case(answer, records) for answer in answers]
     cases = judge.read(cases) if judge else cases
-    return [replace(answer, verdict=case.verdict) for answer, case in zip(answers, cases, strict=True)]
+    return [
+        replace(answer, verdict=replace(case.verdict, quote=case.verdict.quote or answer.quote))
+        for answer, case in zip(answers, cases, strict=True)
+    ]
 
 
 def confirmed(quote: str, records: Records, source: str, pages: Sequence[int]) -> tuple[int, str]:
@@ -95,8 +105,7 @@ def _pages(records: Records, citation: Citation) -> list[Cited]:
 def _case(answer: Answer, records: Records) -> Case:
     cell = Cell(answer.text, 1, 1, answer.question, "", "", "", None)
     case = Case.by_rules(cell, _pages(records, answer.citation))
-    quote = " … ".join(words for _, words in answer.page_quotes)
-    verdict = replace(case.verdict, quote=quote or case.verdict.quote)
+    quote, verdict = answer.quote, case.verdict
     if verdict.status == "missing":
         return case
     if not quote:
