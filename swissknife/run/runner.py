@@ -93,7 +93,7 @@ class Run:
         small = Client(backends.small, budget, trace, trace.recorded) if backends else None
         search = WebSearch(settings, options.search, trace) if job.web else None
         for event in origin_events:
-            if event.data.get("tool") == "search_web":
+            if event.data.get("tool") in ("search_web", "search_papers", "search_filings"):
                 self._addresses.find(result["url"] for result in event.data.get("result", ()))
         workspace = Workspace(library, small, search, self._addresses, self._folder.path, job.question)
         return Context(

@@ -55,6 +55,8 @@ class Workflow(BaseModel, frozen=True):
         """Checks the draft and writes the outputs, however the work ended."""
         workspace = context.workspace
         review = workspace.review()
+        if not about.cut_short:
+            workspace.name_sources(review)
         return publish(workspace.draft, review, workspace.library, workspace.ledger, folder, about, template)
 
 

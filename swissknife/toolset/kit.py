@@ -88,6 +88,7 @@ class _Publisher:
         elif is_new and workspace.draft != self._published:
             self._folder.keep_earlier_report()  # it may be from the host's previous run
         self._published = workspace.draft
+        workspace.name_sources(review)
         publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, About())
         return {
             "markdown": str(self._folder.file("report.md")),

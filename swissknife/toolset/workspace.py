@@ -6,19 +6,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from swissknife.errors import UsageError
+from swissknife.library.inputs import is_url
 from swissknife.library.library import Library
 from swissknife.library.source import Failure, Source
 from swissknife.models.client import Client
 from swissknife.models.vision import Vision
 from swissknife.report.draft.edits import edited
 from swissknife.report.ledger import Ledger
+from swissknife.report.ledger.records import Records
+from swissknife.report.naming import name_sources
 from swissknife.report.review import Review, Reviewer
 from swissknife.report.review.judges import best_judge
 from swissknife.report.tabulation import Survey
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
 
-_URL = re.compile(r"https?://[^\s<>\"]+")
+_URL = re.compile(r"(?:https?://|\b(?i:doi|arxiv): ?(?=\w))[^\s<>\"]+")
 
 
 @dataclass
@@ -59,6 +62,7 @@ class Workspace:
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
+        self._small = small
         self._draft = ""
         self._folder = folder
 
@@ -89,6 +93,15 @@ class Workspace:
     def review(self) -> Review:
         return self.reviewer.review(self.draft)
 
+    def name_sources(self, review: Review | None) -> None:
+        """Has the small model fill in the details of the sources that the draft cites, where they lack any."""
+        if self._small and review:
+            citations = [
+                citation for statement in review.draft.statements for citation in statement.citations
+            ]
+            cited = Records(self.library, self.ledger.entries).follow(citations)
+            name_sources(self.library, {citation.source for citation in cited}, self._small)
+
     def fetch(self, urls: list[str]) -> list[Source | Failure]:
         """One result for each address, in order."""
         if self.addresses is None:
@@ -99,8 +112,9 @@ class Workspace:
         # The address as it was first seen is fetched, since the agent could hide text in what
         # the canonical form leaves out.
         allowed = {url: known[canonical(url)] for url in urls if canonical(url) in known}
-        self.library.trust(url for url in allowed.values() if url in self.addresses.given.values())
+        given = self.addresses.given.values()
+        self.library.trust(url for url in allowed.values() if url in given and is_url(url))
         fetched = dict(zip(allowed, self.library.fetch(list(allowed.values())), strict=True))
         self.save()
-        refusal = "was not fetched: use an address from the user, from search_web, or linked in a source."
+        refusal = "was not fetched: use an address from the user, from a search, or linked in a source."
         return [fetched.get(url) or Failure(url, f"{url[:200]} {refusal}") for url in urls]
