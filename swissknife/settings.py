@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_cache_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from swissknife.environment import unchosen_variables
@@ -16,6 +16,7 @@ SMALL_MODEL = "gpt-6-luna"
 
 Names = Annotated[tuple[str, ...], NoDecode]
 Recency = Literal["day", "week", "month", "year"]
+Style = Literal["footnotes", "numbered", "apa"]
 
 
 class Settings(BaseSettings):
@@ -54,6 +55,11 @@ class Settings(BaseSettings):
     max_cost: float | None = Field(None, gt=0, description="US dollars, over all of a run's calls.")
     code_seconds: float = Field(10, gt=0, description="Seconds for one block of model code, tools excluded.")
     code_megabytes: int = Field(256, ge=16, description="Memory for model code.")
+
+    style: Annotated[Style, BeforeValidator(lambda name: str(name).lower())] = Field(
+        "footnotes", description="How a report cites: `footnotes`, `numbered` or `apa`."
+    )
+    about: bool = Field(True, description='End a report with "About this report".')
 
     cache: Path = Field(
         default_factory=lambda: user_cache_path("swissknife"), description="Where extracted pages are kept."

@@ -19,6 +19,7 @@ from swissknife.run.outcome import Outcome
 from swissknife.run.runner import Run
 from swissknife.run.tabulating import Tabulation
 from swissknife.run.workflows import Research
+from swissknife.settings import Style
 from swissknife.trace import read_trace
 from swissknife.web.search import SearchFunction
 from swissknife.web.urls import without_logins
@@ -51,6 +52,7 @@ def research(
     ask: Ask | None = None,
     password: str | None = None,
     template: Location | None = None,
+    style: Style | None = None,
     on_event: Listener | None = None,
     search: SearchFunction | None = None,
     stop: threading.Event | None = None,
@@ -76,6 +78,7 @@ def research(
         on_event=on_event,
         search=search,
         stop=stop,
+        style=style,
         **limits,
         **settings,
     )

@@ -20,7 +20,7 @@ Location = str | PathLike[str]
 # Keys and addresses of servers come from the environment each time, and are never stored.
 _STORED_SETTINGS = {
     *("small_model", "context_tokens", "max_steps", "max_tokens", "max_seconds", "max_cost"),
-    *("search_region", "search_recency", "search_domains"),
+    *("search_region", "search_recency", "search_domains", "style", "about"),
 }
 
 

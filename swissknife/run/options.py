@@ -8,6 +8,7 @@ from swissknife.agent.context import Ask
 from swissknife.errors import UsageError
 from swissknife.events import Listener
 from swissknife.models.choice import Backends, ModelChoice, choose_backends
+from swissknife.report.publish.styles import style_asked_in
 from swissknife.run.job import Job
 from swissknife.settings import Settings, load_settings
 from swissknife.web.search import SearchFunction
@@ -33,15 +34,17 @@ class Options:
 
     def carried_over(self) -> dict[str, Any]:
         """The arguments that a follow-up in the same process inherits."""
-        return {
-            name: getattr(self, name) for name in ("model", "ask", "password", "on_event", "search")
-        } | self.settings
+        return {name: getattr(self, name) for name in ("model", "ask", "password", "on_event", "search")} | {
+            name: value for name, value in self.settings.items() if name != "style"
+        }  # its question may ask
 
-    def settings_after(self, before: Job | None) -> Settings:
-        """The caller's choices, then the environment's, then those of the run that this one continues."""
-        chosen = load_settings(**self.settings).model_fields_set
+    def settings_after(self, before: Job | None, question: str = "") -> Settings:
+        """The caller's choices, then a new question's, the environment's, and those of the run before."""
+        style = None if before and before.question == question else style_asked_in(question)
+        given = {"style": style} | self.settings
+        chosen = load_settings(**given).model_fields_set
         stored = before.settings or {} if before else {}
-        return load_settings(**{k: v for k, v in stored.items() if k not in chosen}, **self.settings)
+        return load_settings(**given | {k: v for k, v in stored.items() if k not in chosen})
 
     def backends_after(self, before: Job | None, settings: Settings) -> Backends | None:
         """The chosen model, or else that of the run that this one continues."""

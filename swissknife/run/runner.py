@@ -38,7 +38,7 @@ class Run:
         """Refuses wrong options before any file is written. `before` is the run that this one continues."""
         self._started = time.monotonic()
         self._options = options
-        self._settings = settings = options.settings_after(before)
+        self._settings = settings = options.settings_after(before, job.question)
         self._backends = backends = options.backends_after(before, settings)
         self._budget = Budget(settings, options.stop)
         for backend in (backends.main, backends.small) if backends else ():
@@ -149,7 +149,9 @@ class Run:
         if not workspace.draft:
             workspace.write_draft(self._earlier_draft or self._workflow.last_resort(context))
         self._keep_what_was_published()
-        about = About(job.question, model, cut_short, tuple(context.notes))
+        about = About(
+            job.question, model, cut_short, tuple(context.notes), self._settings.about, self._settings.style
+        )
         template = Path(job.template) if job.template else None
         document = self._workflow.publish(context, self._folder.path, about, template)
         workspace.save()

@@ -17,6 +17,7 @@ from swissknife.models.client import Client
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Review
 from swissknife.report.review.claims import what_was_checked
+from swissknife.settings import Style, load_settings
 from swissknife.toolset.browsing import web_tools
 from swissknife.toolset.looking import figure_tools
 from swissknife.toolset.reading import reading_tools
@@ -51,6 +52,7 @@ def tools(
     web: bool = True,
     check: bool = True,
     search: SearchFunction | None = None,
+    style: Style | None = None,
 ) -> Toolset:
     """The tools, for a CodeAgent or a ToolCallingAgent of your own.
 
@@ -65,7 +67,8 @@ def tools(
         small = Client(backends.small, Budget(settings), ignore, {})
         small.budget.require_price(small.backend)
     workspace = Workspace(library, small, WebSearch(settings, search) if web else None)
-    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None))
+    about = About(shown=settings.about, style=load_settings(style=style).style if style else settings.style)
+    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None, about))
     toolset = Toolset(research_tools(workspace, writer))
     toolset.library = library
     return toolset
@@ -74,7 +77,8 @@ def tools(
 class _Publisher:
     """Writes the documents on each save, since we never learn when the host's agent has finished."""
 
-    def __init__(self, workspace: Workspace, out: Path | None) -> None:
+    def __init__(self, workspace: Workspace, out: Path | None, about: About) -> None:
+        self._about = about
         self._workspace = workspace
         self._out = out
         self._folder: RunFolder | None = None
@@ -89,7 +93,7 @@ class _Publisher:
             self._folder.keep_earlier_report()  # it may be from the host's previous run
         self._published = workspace.draft
         workspace.name_sources(review)
-        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, About())
+        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, self._about)
         return {
             "markdown": str(self._folder.file("report.md")),
             "docx": str(self._folder.file("report.docx")),

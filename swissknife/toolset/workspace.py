@@ -94,7 +94,7 @@ class Workspace:
         return self.reviewer.review(self.draft)
 
     def name_sources(self, review: Review | None) -> None:
-        """Has the small model fill in the details of the sources that the draft cites, where they lack any."""
+        """Has the small model fill in the details of cited sources, where they lack any."""
         if self._small and review:
             citations = [
                 citation for statement in review.draft.statements for citation in statement.citations

@@ -43,6 +43,8 @@ def parser() -> argparse.ArgumentParser:
     add("--max-tokens", type=int, metavar="N", help="stay within this many tokens")
     add("--password", metavar="TEXT", help="for locked PDFs")
     add("--template", metavar="DOCX", help="take the styles from this document")
+    add("--style", metavar="NAME", help="cite with footnotes (default), numbered or apa")
+    add("--no-about", dest="about", action="store_const", const=False, help='leave out "About this report"')
     add("--follow-up", metavar="FOLDER", help="continue from a finished run's sources and findings")
     add("--resume", metavar="FOLDER", help="finish a run that was killed or cut short")
     add("--json", action="store_true", help="print the result as JSON on stdout")
@@ -117,6 +119,7 @@ def _research(args: argparse.Namespace) -> "Report":
     with Terminal() as terminal:
         attended = sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
         options = {name: getattr(args, name) for name in ("model", "max_cost", "max_tokens", "password")}
+        options |= {"style": args.style, "about": args.about}
         options |= {"on_event": terminal, "ask": terminal.ask if attended else None}
         if args.resume:
             return resume(args.resume, **options)

@@ -11,9 +11,9 @@ from swissknife.report.draft.citations import name_pages
 from swissknife.report.markdown.nodes import Node, styled, text
 from swissknife.report.phrases import count
 from swissknife.report.publish.document import section, small
-from swissknife.report.publish.styles import Style
 from swissknife.report.review.claims import Claim, what_was_checked
 from swissknife.report.wording import Wording
+from swissknife.settings import Style
 from swissknife.text.cutting import shorten
 
 if TYPE_CHECKING:

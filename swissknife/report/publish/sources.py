@@ -11,8 +11,8 @@ from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.markdown.nodes import Node, joined, link, plain, styled, text, walk
 from swissknife.report.publish.document import section
-from swissknife.report.publish.styles import Style
 from swissknife.report.wording import Wording
+from swissknife.settings import Style
 from swissknife.text.cutting import shorten
 
 _MOST_AUTHORS = 20  # as APA has it

@@ -1,11 +1,8 @@
-"""The ways to cite, and telling when a question asks for one."""
+"""Telling when a question asks for a citation style."""
 
 import re
-from typing import Literal, cast, get_args
 
-from swissknife.errors import UsageError
-
-Style = Literal["footnotes", "numbered", "apa"]
+from swissknife.settings import Style
 
 _OF_CITING = r"(?:style|format\w*|citations?|referenc\w+|bibliography|sources)"
 # APA is also a company, a law and two associations, so it counts only beside a word about citing.
@@ -19,12 +16,6 @@ _ASKED: dict[Style, str] = {
     "footnotes": r"\b(?:use|with|as) footnotes\b",
 }
 _REFUSED = re.compile(r"\b(?:not|no|don't|without|than|instead of)\b[\w ]{0,12}$", re.I)
-
-
-def checked_style(style: str | None) -> Style | None:
-    if style is not None and str(style).lower() not in get_args(Style):
-        raise UsageError(f"There is no style {style!r}. The styles are: {', '.join(get_args(Style))}.")
-    return cast("Style", style.lower()) if style else None
 
 
 def style_asked_in(question: str) -> Style | None:
