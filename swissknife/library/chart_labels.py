@@ -24,6 +24,8 @@ def chart_labels(entry: Entry, on_event: Listener) -> dict[int, str]:
         if numbers is None:
             numbers = entry.run(mute_chart_pages, sourced[:MOST_EXAMINED])[:MOST_READ]
             entry.remember("mute-charts", numbers)
+            if numbers:
+                on_event(Event("notice", f"Reading the charts on {len(numbers)} pages of {name} by OCR."))
         with in_parallel(entry.page, numbers, workers.COUNT) as made:
             charts = [Page(tuple(b for b in page.blocks if b.aside == RECOGNISED)) for page in made]
     except SourceError as error:
