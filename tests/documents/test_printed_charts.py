@@ -37,8 +37,11 @@ def read(page):
     return {series.name: dict(series.points) for series in read_chart(page, figure.box)}
 
 
-def test_a_column_of_totals_is_no_series():
-    assert read(approval()) == APPROVAL
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_a_column_of_totals_is_no_series_or_category(rotation):
+    page = approval()
+    page.set_rotation(rotation)
+    assert read(page) == APPROVAL
 
 
 def test_a_legend_that_lacks_a_colour_names_nothing():
@@ -144,6 +147,17 @@ def test_the_ticks_of_an_axis_are_not_the_values_of_the_lines_beside_them():
         write(page, 96, 305 - 3 * value, str(value), 1)
         page.draw_line((100, 305 - 3 * value), (300, 280 - 2 * value), color=(value / 50, 0, 0.5))
     assert shown_values(read_scene(page, (70, 110, 400, 320))) == []
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"), [("-20", {"": {"Bus": 50, "Tram": -35, "Ferry": -20}}), ("20", {})]
+)
+def test_a_bar_that_runs_backwards_beside_negative_ones_needs_its_sign(label, expected):
+    page = framed_page()
+    stack(page, 160, "Bus", [50], start=240)
+    stack(page, 200, "Tram", [35], start=170, labels=["-35"])
+    stack(page, 240, "Ferry", [20], start=200, labels=[label])
+    assert read(page) == expected
 
 
 def test_a_covered_value_is_not_read():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -30,8 +29,7 @@ Values = list[tuple[float, str]]  # each with its printed form, if it has one
 
 def read(scene: Scene) -> list[Series]:
     """The chart as displayed or, if most of its text runs another way, turned upright."""
-    angle = Counter(label.angle for label in scene.labels).most_common(1)[0][0]
-    turns = [0, angle] if angle in (90, 180, 270) else [0]
+    turns = [0, scene.angle] if scene.angle in (90, 180, 270) else [0]
     return _first(partial(_read_upright, scene.turned(turn)) for turn in turns)
 
 

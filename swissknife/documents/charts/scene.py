@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from statistics import mode
 from typing import TYPE_CHECKING
 
 from swissknife.documents.boxes import Box, Move, Point
@@ -49,6 +50,11 @@ class Scene:
                 )
                 found.append((flat, shape))
         return found
+
+    @property
+    def angle(self) -> int:
+        """The way that most labels run."""
+        return mode([label.angle for label in self.labels] or [0])
 
     @cached_property
     def flipped(self) -> Scene:

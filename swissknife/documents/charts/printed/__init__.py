@@ -35,6 +35,7 @@ class Shown:
 
 def read(scene: Scene) -> list[Series]:
     """Raises UnsureError unless the marks of one kind account for all the numbers that marks bear out."""
+    require(scene.angle not in (90, 180, 270), "the chart lies on its side")
     doubts = []
     for kind, view, keys in _views(scene):
         try:

@@ -36,7 +36,7 @@ def category_lines(stacks: list[Stack], left: list[Label], flipped: bool) -> lis
     """Each stack's name, or that of its group. Numbers are names only where there are no words."""
     find = words.column_names if flipped else words.row_names
     plain = flipped or max(map(len, stacks)) == 1
-    for labels in [left] if flipped else [words.worded(left), left][: 1 + plain]:
+    for labels in [words.worded(left), left][: 1 + plain]:
         for centres in (_group_centres(stacks), [stack[0].box.y for stack in stacks]):
             rows = [row[0] for row in clusters(centres, float, 2)]
             if rows and all(names := find(labels, rows)):

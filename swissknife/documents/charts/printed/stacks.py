@@ -60,6 +60,9 @@ def pair_bars(stacks: list[Stack], numbers: Figures) -> Pairs:
         bare = [bar for bar in bars if bar not in pairs]
         spare = numbers.keys() - pairs.values()
         disputed = any(away(bar, number) < 1.5 for bar in bare for number in spare)
+        # A minus sign may be cut off. It shows in a bar that runs the way of those that have one.
+        zero = max((bar.box.x1 for bar in pairs if numbers[pairs[bar]].value < 0), default=-math.inf)
+        disputed |= any(bar.box.x0 < zero - 1 and numbers[pairs[bar]].value > 0 for bar in pairs)
         if pairs and not disputed and len(bare) <= (0.3 * len(bars) if len(bars) > len(stacks) else 0):
             return pairs
     gaps = [below[0].box.y0 - above[0].box.y1 for above, below in pairwise(stacks)]
