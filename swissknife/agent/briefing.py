@@ -9,7 +9,7 @@ from swissknife.errors import SourceError
 from swissknife.library.library import Library
 from swissknife.library.source import Passage, Source
 from swissknife.report.digest.question import split_question
-from swissknife.toolset.views import best_passages, clip, outline
+from swissknife.toolset.views import best_passages, clip, describe_tables, outline
 
 _LISTED_SOURCES = 60
 _OUTLINE_CHARACTERS = 900  # shared between the sources
@@ -40,6 +40,7 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
         sources=lines,
         failures=[clip(failure.cause, 200) for failure in library.failures[:10]],
         figures=figures,
+        tables=describe_tables(library),
         passages=passages,
     )
 

@@ -32,8 +32,32 @@ class RoughPage:
         return cls(Page(tuple(page.evidence)).markdown(), faithful=page)
 
 
+@dataclass(frozen=True)
+class SheetColumn:
+    name: str
+    kind: str  # "number", "date" or "text"
+    unit: str
+    doubt: str  # what a result that uses it must mention, such as cells that are no numbers
+
+
+@dataclass(frozen=True)
+class SheetTable:
+    """A spreadsheet's table, as a query sees it. Rows have the numbers that the sheet gives them."""
+
+    sheet: str
+    about: str  # its title and unit
+    aside: str
+    columns: list[SheetColumn]
+    rows: tuple[int, int]  # the first and the last under the header
+    count: int
+    totals: list[int]  # the rows that are left out because they add up others
+    sample: list[list[float | str | None]]
+
+
 @dataclass
 class Document:
+    __pydantic_config__ = {"ser_json_bytes": "base64", "val_json_bytes": "base64"}  # noqa: RUF012
+
     page_count: int
     pages: list[RoughPage]
     title: str = ""  # this and the next two are the file's own properties
@@ -44,3 +68,5 @@ class Document:
     page_name: PageName = "p."
     headline: str = ""  # the largest words on a PDF's first page, with their line breaks
     publisher: str = ""  # a web page's site
+    tables: list[SheetTable] = field(default_factory=list)
+    database: bytes = field(default=b"", repr=False)  # SQLite's image of `tables`

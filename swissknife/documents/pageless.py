@@ -18,7 +18,6 @@ from swissknife.text.page import Block, Page
 
 if TYPE_CHECKING:
     from swissknife.documents.office import Contents
-    from swissknife.documents.office.sheets import Sheet
 
 _LONGEST_PRINTED_PAGE = 3 * parts.PART_CHARACTERS  # on average: breaks further apart divide chapters
 _FIGURE_CAPTION = re.compile(r"(?:fig\w*|abb\w*|chart|exhibit|graph\w*|рис\w*|[图図圖])\.? ?[A-Z]?\d", re.I)
@@ -75,11 +74,6 @@ def read_pageless(
     return _described(name, document)
 
 
-def read_sheets(name: str, content: bytes, format: Format) -> "list[Sheet]":
-    """The sheets of a workbook or a CSV file, for `office.sheets.regions` to give their typed tables."""
-    return _contents(name, content, format).sheets
-
-
 def read_pictures(name: str, content: bytes) -> list[Picture]:
     """The pictures in an Office file."""
     document, contents = Document(0, []), _contents(name, content, "office")
@@ -109,12 +103,17 @@ def _contents(name: str, content: bytes, format: Format) -> "Contents":
 
 
 def _add_contents(document: Document, contents: "Contents") -> None:
-    from swissknife.documents.office.sheets import sheet_blocks
+    from swissknife.documents.office.database import store
+    from swissknife.documents.office.sheets import workbook_regions
 
     if contents.slides:
         document.pages, document.page_name = [_rough(parts.captioned(s)) for s in contents.slides], "slide"
+    elif contents.blocks:
+        _add_parts(document, contents.blocks)
     else:
-        _add_parts(document, contents.blocks or sheet_blocks(contents.sheets))
+        regions = list(workbook_regions(contents.sheets))
+        document.tables, document.database = store(regions)
+        _add_parts(document, (region.block for region in regions))
 
 
 def _add_parts(document: Document, blocks: Iterable[Block]) -> None:

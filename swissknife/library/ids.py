@@ -11,7 +11,7 @@ from swissknife.documents.formats import BY_SUFFIX
 
 _LONGEST = 40
 # The ledger's entries, figure ids, and names that Windows keeps for devices.
-_RESERVED = re.compile(r"(calc|chart|estimate|plot)-\d+|.*-p\d+-f\d+|con|prn|aux|nul|(com|lpt)\d")
+_RESERVED = re.compile(r"(calc|chart|estimate|plot|query)-\d+|.*-p\d+-f\d+|con|prn|aux|nul|(com|lpt)\d")
 
 
 def new_id(name: str, url: str | None, taken: Container[str]) -> str:

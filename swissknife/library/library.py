@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from swissknife.documents.pdf import regions
 from swissknife.errors import SourceError, UsageError
 from swissknife.events import Event, Listener, ignore
-from swissknife.library import inputs, saved, workers
+from swissknife.library import inputs, saved, sql, workers
 from swissknife.library.cache import make
 from swissknife.library.entry import Entry
 from swissknife.library.extraction import Extraction
@@ -202,6 +202,10 @@ class Library:
 
     def chart_scene(self, figure_id: str) -> "Scene":
         return self._gallery.scene(figure_id)
+
+    def tables(self) -> dict[str, sql.Named]:
+        """The tables of the spreadsheets, by their names in a query."""
+        return sql.name_tables((source.id, self._shelf.get(source)[1].document) for source in self.sources)
 
     def save(self, folder: Item) -> None:
         """Write what `restore` needs once the cache is gone. Passwords are never written."""

@@ -4,12 +4,16 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
+from swissknife.documents.office.formatting import plain
 from swissknife.library import workers
 from swissknife.library.library import Library
 from swissknife.library.matching import laid_out
 from swissknife.library.search.passages import may_hold_table
 from swissknife.library.source import Passage, Source
 from swissknife.threads import in_parallel
+
+_LISTED_TABLES = 12
+_COLUMNS_CHARACTERS = 1_500
 
 
 def clip(text: str, limit: int) -> str:
@@ -25,6 +29,21 @@ def outline(source: Source, characters: int) -> str:
             break
         shown = deeper
     return clip(shown, characters)
+
+
+def describe_tables(library: Library, rows: bool = True) -> list[str]:
+    """A line for each table that can be queried: its columns with their types, and its first rows."""
+    lines = []
+    for name, named in library.tables().items():
+        table = named.table
+        columns = ", ".join(f'"{c.name}" {c.kind} {c.unit}'.rstrip() for c in table.columns)
+        line = f'"{name}" ({clip(columns, _COLUMNS_CHARACTERS)}), {table.count:,} rows.'
+        shown = "; ".join(" | ".join(map(plain, row)) for row in table.sample)
+        lines.append(
+            f"{line} {clip(f'{table.about} {table.aside}', 120)} {clip(shown, 400)}" if rows else line
+        )
+    more = list(library.tables())[_LISTED_TABLES:]
+    return lines[:_LISTED_TABLES] + [clip(f"and {', '.join(more)}", _COLUMNS_CHARACTERS)] * bool(more)
 
 
 def best_passages(

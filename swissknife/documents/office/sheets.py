@@ -60,6 +60,8 @@ class Region:
 
     block: Block
     values: Sequence[Sequence[Value]] = ()
+    rows: Sequence[int] = ()  # the sheet's own number for each row of `values`
+    sheet: str = ""
 
 
 def check_size(name: str, height: int, width: int) -> None:
@@ -82,12 +84,13 @@ def regions(sheet: Sheet) -> Iterator[Region]:
     yield from map(Region, taken)
 
 
-def sheet_blocks(sheets: list[Sheet]) -> Iterator[Block]:
+def workbook_regions(sheets: list[Sheet]) -> Iterator[Region]:
     for sheet in sheets:
-        blocks = [region.block for region in regions(sheet)]
-        if blocks and sheet.name and (len(sheets) > 1 or not blocks[0].table):
-            blocks.insert(0, Block("heading", sheet.name, level=2))
-        yield from marks.labelled(blocks, "Hidden sheet" * sheet.is_hidden)
+        found = list(regions(sheet))
+        if found and sheet.name and (len(sheets) > 1 or not found[0].block.table):
+            found.insert(0, Region(Block("heading", sheet.name, level=2)))
+        blocks = marks.labelled([region.block for region in found], "Hidden sheet" * sheet.is_hidden)
+        yield from (replace(region, block=block) for region, block in zip(found, blocks, strict=True))
 
 
 def _settle(sheet: Sheet) -> list[Block]:
@@ -173,13 +176,17 @@ def _tables(sheet: Sheet, numbers: list[int], notes: list[str]) -> Iterator[Regi
     titles = [sheet.name, *notes[first_title:]]
     groups = [(columns, "") for columns in _side_by_side(shown, used, rows)]
     for columns, aside in groups + [(shown[:1] + hidden, "Hidden columns")] * bool(hidden):
-        texts, values = rows, [sheet.values[number] for number in numbers]
+        texts, values, own = rows, [sheet.values[number] for number in numbers], numbers
         if len(columns) < len(rows[0]):
             kept = [n for n, row in enumerate(rows) if any(row[column] for column in columns)]
             texts = [[texts[n][column] for column in columns] for n in kept]
             values = [[values[n][column] for column in columns] for n in kept]
+            own = [numbers[n] for n in kept]
         table = table_of(texts, above=list(filter(None, titles)))
-        yield Region(Block("table", table=table, aside=aside), values[len(values) - len(table.body) :])
+        top = len(values) - len(table.body)
+        yield Region(
+            Block("table", table=table, aside=aside), values[top:], [n + 1 for n in own[top:]], sheet.name
+        )
 
 
 def _side_by_side(shown: list[int], used: list[int], rows: list[list[str]]) -> list[list[int]]:

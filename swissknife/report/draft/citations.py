@@ -16,7 +16,7 @@ _LOCATOR = re.compile(
 _NAMED_PAGE = re.compile(rf"[\s,，:：،、]*{_PAGE_WORD}[.:=]?\s{{0,3}}\d", re.I)
 _ID = r"\w(?:[\w-]|\.(?=\w))*"
 _NAME = re.compile(rf"(?<![\w.])([@＠]?)({_ID})")
-_LEDGER_ID = re.compile(r"(?:calc|chart|estimate|plot)-\d+")
+_LEDGER_ID = re.compile(r"(?:calc|chart|estimate|plot|query)-\d+")
 _FIGURE_ID = re.compile(r"(.+)-p(\d{1,5})-f\d+")
 _SIGNAL = re.compile(r"\s*(?:[^\W\d]{1,12}[.:：]?\s){0,2}")  # "see also"
 # What an f-string makes of citations that came with their own brackets: "[@[@calc-1]; @[@calc-2]]".

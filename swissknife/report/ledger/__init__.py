@@ -1,4 +1,4 @@
-"""A run's calculations, chart readings and plots, each with an id that can be cited."""
+"""A run's calculations, queries, chart readings and plots, each with an id that can be cited."""
 
 import json
 import math
@@ -13,6 +13,7 @@ from pydantic import TypeAdapter
 
 from swissknife.errors import UsageError
 from swissknife.folders import RunFolder
+from swissknife.library.sql import select
 from swissknife.report.check import Given, check_against, holds, numbers_in, quote_for
 from swissknife.report.draft.citations import Citation, parse_citations
 from swissknife.report.ledger.entries import (
@@ -22,10 +23,12 @@ from swissknife.report.ledger.entries import (
     Estimate,
     Input,
     Plot,
+    Query,
     format_number,
 )
 from swissknife.report.ledger.formula import evaluate
 from swissknife.report.ledger.hints import list_ids, where
+from swissknife.report.ledger.queries import as_entry, refuse_made_up_numbers
 from swissknife.report.ledger.records import Records, plot_rows, values_of
 
 if TYPE_CHECKING:
@@ -38,7 +41,7 @@ FORMAT = 1
 MAX_SERIES = 8
 MAX_CATEGORIES = 60
 
-E = TypeVar("E", Calculation, ChartReading, Estimate, Plot)
+E = TypeVar("E", Calculation, ChartReading, Estimate, Plot, Query)
 
 
 class Ledger:
@@ -76,6 +79,12 @@ class Ledger:
         # The label is the model's own wording, so a number in it must not become evidence.
         label = "" if numbers_in(str(label)) else " ".join(str(label).split())
         return self._add("calc", Calculation("", value, " ".join(formula.split()), tuple(checked), label))
+
+    def query(self, sql: str) -> Query:
+        """Run one SELECT over the spreadsheets."""
+        tables = self._library.tables()
+        refuse_made_up_numbers(sql, tables)
+        return self._add("query", as_entry(sql, select(sql, tables), tables))
 
     def record_chart(self, figure: "Figure", series: Sequence["Series"]) -> str:
         named: dict[str, list[tuple[str, float]]] = {}

@@ -65,7 +65,29 @@ class Plot:
         return timeline(map(list, self.series.values()))
 
 
-Entry = Calculation | ChartReading | Estimate | Plot
+@dataclass(frozen=True)
+class Covered:
+    """The rows of one table that a query ran over."""
+
+    source: str
+    sheet: str
+    rows: tuple[int, int]  # the first and the last, as the sheet numbers them
+    count: int
+    matched: int | None  # how many of them passed its conditions, where that is known
+
+
+@dataclass(frozen=True)
+class Query:
+    id: str
+    sql: str
+    columns: list[str]
+    rows: list[list[int | float | str | None]]
+    words: str  # its tables' titles, the columns that it read, and what it compared them with
+    covered: tuple[Covered, ...]
+    doubts: tuple[str, ...]  # sentences on what it left out
+
+
+Entry = Calculation | ChartReading | Estimate | Plot | Query
 
 
 def format_number(value: float, digits: int = 12) -> str:

@@ -34,7 +34,7 @@ _FUNCTIONS: dict[str, Callable[..., float]] = {
     "median": lambda *values: statistics.median(values),
 }
 # Counts, calendars, clocks and changes of scale.
-_FACTORS = (
+FACTORS = (
     *range(1, 13),
     24,
     30,
@@ -150,9 +150,9 @@ def _is_conventional(parent: ast.expr, constant: ast.expr) -> bool:
         case ast.BinOp(op=ast.Pow()) if constant is parent.right:
             allowed: tuple[float, ...] = tuple(_EXPONENTS)
         case ast.BinOp(op=ast.Mult() | ast.Div() | ast.Pow()):
-            allowed = _FACTORS
+            allowed = FACTORS
         case ast.Call(func=ast.Name(id="round" | "log")):
-            allowed = (0, *_FACTORS)
+            allowed = (0, *FACTORS)
         case _:
             return size in _TERMS
     return any(math.isclose(size, factor) or math.isclose(size * factor, 1) for factor in allowed)

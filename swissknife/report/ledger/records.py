@@ -16,7 +16,15 @@ from swissknife.report.check import (
     holds,
 )
 from swissknife.report.draft.citations import MAX_PAGES, Citation
-from swissknife.report.ledger.entries import Calculation, ChartReading, Entry, Estimate, Plot, format_number
+from swissknife.report.ledger.entries import (
+    Calculation,
+    ChartReading,
+    Entry,
+    Estimate,
+    Plot,
+    Query,
+    format_number,
+)
 from swissknife.text.cutting import terms
 from swissknife.text.page import Block, Page
 from swissknife.text.plain import read_text
@@ -62,7 +70,12 @@ class Records:
     def problem(self, citation: Citation) -> str:
         """Why this citation leads nowhere, or "" if it can be followed."""
         if citation.source in self.entries:
-            behind = (c for c in self.follow([citation]) if c.source not in self.entries)
+            # A query stands on a whole source, however long, so that only has to be there.
+            behind = (
+                c
+                for c in self.follow([citation])
+                if c.source not in self.entries and (c.pages or c.source not in self.ids)
+            )
             return next(filter(None, map(self.problem, behind)), "")
         if citation.source not in self.ids:
             return f'"{citation.source}" is not among the sources that were read.'
@@ -82,20 +95,25 @@ class Records:
         numbers = citation.pages or range(1, self.library.source(citation.source).page_count + 1)
         return [PageRef(citation.source, number) for number in numbers]
 
-    def follow(self, citations: Iterable[Citation], *, charts: bool = True) -> list[Citation]:
-        """These citations and, once each, all those behind them. `charts=False` stops at chart readings."""
+    def follow(self, citations: Iterable[Citation], *, readings: bool = True) -> list[Citation]:
+        """These citations and, once each, all behind them. `readings=False` stops at charts and queries."""
         found = list(dict.fromkeys(citations))
         for citation in found:
             entry = self.entries.get(citation.source)
-            if entry and (charts or not isinstance(entry, ChartReading)):
+            if entry and (readings or not isinstance(entry, ChartReading | Query)):
                 found += [c for c in dict.fromkeys(self._behind(entry)) if c not in found]
         return found
 
     def evidence(self, citations: Sequence[Citation]) -> list[Evidence]:
-        """A chart reading stands without its page, where the ticks of its axis would pass for values."""
-        followed = self.follow(citations, charts=False)
+        """A chart reading or a query stands without its pages, where any tick or row would pass for it."""
+        followed = self.follow(citations, readings=False)
         pages = dict.fromkeys(page for citation in followed for page in self.pages(citation))
-        entries = (Evidence(_entry_page(e), working=_working(e)) for e in self._entries_of(citations))
+        entries = (
+            Evidence(
+                _entry_page(e), None, _working(e), f"the result of {e.sql}" if isinstance(e, Query) else ""
+            )
+            for e in self._entries_of(citations)
+        )
         stated = [item for item in entries if item.content.blocks or item.working]
         return [
             *stated,
@@ -167,6 +185,8 @@ class Records:
     def _behind(entry: Entry) -> tuple[Citation, ...]:
         if isinstance(entry, Calculation):
             return tuple(given.citation for given in entry.inputs)
+        if isinstance(entry, Query):
+            return tuple(Citation(covered.source) for covered in entry.covered)
         return entry.citations if isinstance(entry, Plot) else (Citation(entry.source, (entry.page,)),)
 
 
@@ -176,6 +196,8 @@ def values_of(entry: Entry) -> list[float]:
         return [entry.value, *(given.value for given in entry.inputs)]
     if isinstance(entry, ChartReading):
         return [value for points in entry.series.values() for _, value in points]
+    if isinstance(entry, Query):
+        return [value for row in entry.rows for value in row if isinstance(value, int | float)]
     return []
 
 
@@ -215,6 +237,10 @@ def _entry_page(entry: Entry) -> Page:
         return read_text(entry.label)
     if isinstance(entry, Plot):
         return Page()
+    if isinstance(entry, Query):
+        names = [name.replace("_", " ") for name in entry.columns]
+        rows = [[value if isinstance(value, str) else _cell(value) for value in row] for row in entry.rows]
+        return Page((Block("table", table=Table.of([names, *rows], title=entry.words)),))
     # As a table, so that a value from another series or category is in the wrong column or row.
     columns = {name: dict(points) for name, points in entry.series.items()}
     categories = dict.fromkeys(x for points in columns.values() for x in points)

@@ -5,9 +5,9 @@ import pytest
 import xlsxwriter
 from openpyxl.styles import Font, PatternFill
 
+from swissknife.documents.office import read_office
 from swissknife.documents.office.formatting import displayed
 from swissknife.documents.office.sheets import UNSAVED, regions
-from swissknife.documents.pageless import read_sheets
 from swissknife.errors import SourceError
 from swissknife.text.page import Block
 from tests.documents.office.samples import GRID, converted, read, saved, sheet_file, shown, workbook
@@ -74,7 +74,7 @@ def test_a_formula_with_no_saved_value_says_so():
 def test_typed_values_follow_the_body():
     book = workbook(["Sales"], ["Day", "Share"], [date(2024, 3, 1), 0.1234], [], [date(2024, 3, 2), -0.5])
     book.active["B3"].number_format = "0%"
-    (region,) = regions(*read_sheets("file", saved(book), "office"))
+    (region,) = regions(*read_office("file", saved(book)).sheets)
     assert region.block.table.body == (("2024-03-01", "12%"), ("2024-03-02", "-0.5"))
     assert region.values == [[date(2024, 3, 1), 0.1234], [date(2024, 3, 2), -0.5]]
 
