@@ -14,7 +14,9 @@ import xlsxwriter
 
 PROGRAMS = {
     "pandas": "import pandas; pandas.read_excel('orders.xlsx', engine='calamine').Amount.sum()",
-    "swissknife": "import swissknife; swissknife.Library('cache').add('orders.xlsx')",
+    "swissknife": "import swissknife; from swissknife.report.ledger import Ledger; "
+    "library = swissknife.Library('cache'); library.add('orders.xlsx'); "
+    "Ledger(library).query('SELECT sum(Amount) FROM orders')",
 }
 
 

@@ -51,7 +51,7 @@ class SheetTable:
     rows: tuple[int, int]  # the first and the last under the header
     count: int
     totals: list[int]  # the rows that are left out because they add up others
-    sample: list[list[float | str | None]]
+    sample: list[list[str]]  # its first rows, as stored
 
 
 @dataclass

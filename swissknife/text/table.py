@@ -64,7 +64,10 @@ class Table:
     def markdown(self, padding: str = "") -> str:
         """The grid alone. Markdown has one header row, so several are joined and none is an empty one."""
         edge = f"{padding}|{padding}"
-        rows = ([cell.replace("|", "\\|") for cell in row] for row in (self.column_headers, *self.body))
+        rows = (
+            [cell.replace("|", "\\|") for cell in row] if "|" in "".join(row) else row
+            for row in (self.column_headers, *self.body)
+        )
         header, *body = (f"|{padding}{edge.join(row)}{padding}|" for row in rows)
         return "\n".join([header, "|" + "---|" * len(self.column_headers), *body])
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
 
-from swissknife.documents.office.formatting import plain
 from swissknife.library import workers
 from swissknife.library.library import Library
 from swissknife.library.matching import laid_out
@@ -38,7 +37,7 @@ def describe_tables(library: Library, rows: bool = True) -> list[str]:
         table = named.table
         columns = ", ".join(f'"{c.name}" {c.kind} {c.unit}'.rstrip() for c in table.columns)
         line = f'"{name}" ({clip(columns, _COLUMNS_CHARACTERS)}), {table.count:,} rows.'
-        shown = "; ".join(" | ".join(map(plain, row)) for row in table.sample)
+        shown = "; ".join(map(" | ".join, table.sample))
         lines.append(
             f"{line} {clip(f'{table.about} {table.aside}', 120)} {clip(shown, 400)}" if rows else line
         )

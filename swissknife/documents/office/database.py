@@ -10,6 +10,7 @@ from itertools import compress
 from swissknife.documents.document import SheetColumn, SheetTable
 from swissknife.documents.grids import SAMPLE_ROWS
 from swissknife.documents.office.columns import Column, typed_column
+from swissknife.documents.office.formatting import plain
 from swissknife.documents.office.sheets import Region
 from swissknife.text.numbers import decimal_marks
 from swissknife.text.table import Table
@@ -63,7 +64,7 @@ def _add(database: sqlite3.Connection, name: str, region: Region, table: Table) 
         rows=(region.rows[0], region.rows[-1]),
         count=sum(is_data),
         totals=sorted(region.rows[place] for place in totals),
-        sample=[list(row[1:]) for row in first_rows],
+        sample=[list(map(plain, row[1:])) for row in first_rows],
     )
 
 
