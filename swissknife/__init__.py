@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from swissknife.report.docx import markdown_to_docx as markdown_to_docx
     from swissknife.report.review.judges import check_claim as check_claim
     from swissknife.run import Report as Report
+    from swissknife.run import check_draft as check_draft
     from swissknife.run import follow_up as follow_up
     from swissknife.run import research as research
     from swissknife.run import resume as resume
@@ -31,6 +32,7 @@ _HOMES = {
     "tabulate": "run",
     "resume": "run",
     "follow_up": "run",
+    "check_draft": "run",
     "Report": "run",
     "Team": "agent.team.roles",
     "Role": "agent.team.roles",

@@ -24,6 +24,7 @@ from swissknife.trace import TRACE, holds_trace
 
 REPORTS = Path("reports")
 FIGURE_FILE = r"([^/]+-p\d+-f\d+|plot-\d+)\.png"
+DRAFT = "draft.md"
 _LIST = ".swissknife-files.json"
 _REPORT = ("report.md", "report.docx", "evidence.pdf")
 _STATE = ("sources.json", "ledger.json")

@@ -34,6 +34,7 @@ class Context:
     emit: Listener
     recorded: Recorded
     ask: Ask | None
+    password: str | None = field(repr=False)
     notes: list[str] = field(default_factory=list)  # for the report's closing section
 
     def client(self, model: ModelChoice = None) -> Client:

@@ -9,18 +9,21 @@ from typing import Any
 from swissknife.agent.context import Ask, Earlier
 from swissknife.agent.team.roles import Team
 from swissknife.errors import UsageError
-from swissknife.events import Listener
-from swissknife.folders import REPORTS, folder_name
+from swissknife.events import Event, Listener
+from swissknife.folders import DRAFT, REPORTS, RunFolder, folder_name, is_run_file
 from swissknife.library.inputs import is_remote
 from swissknife.models.choice import ModelChoice
+from swissknife.report.review.judges import named_judge
+from swissknife.run.checking import CheckDraft, Recheck, checked_again
 from swissknife.run.job import Job, Location, locate
 from swissknife.run.options import Options
 from swissknife.run.outcome import Outcome
+from swissknife.run.revising import edited_draft, published_draft, unread_edits
 from swissknife.run.runner import Run
 from swissknife.run.tabulating import Tabulation
-from swissknife.run.workflows import Research
+from swissknife.run.workflows import Research, Workflow
 from swissknife.settings import Style
-from swissknife.trace import read_trace
+from swissknife.trace import holds_trace, read_trace
 from swissknife.web.search import SearchFunction
 from swissknife.web.urls import without_logins
 
@@ -106,6 +109,65 @@ def tabulate(
     return _report(Run(job, chosen).start(Path(out or REPORTS / _name(job.question))), chosen)
 
 
+def check_draft(
+    draft: Location,
+    sources: Files = None,
+    model: ModelChoice = None,
+    out: Location | None = None,
+    *,
+    web: bool | None = None,
+    **options: Any,
+) -> Report:
+    """Checks a Word, Markdown or PDF draft against `sources`. The report's `docx` is a copy with comments.
+
+    Given a run's folder, it checks the draft.md there again, and pays only for claims that changed.
+    `model="local"` or `"rules"` keeps everything on this machine. `web` fetches the draft's links.
+    Takes the limits, `password`, the callbacks and the settings of `research`.
+    """
+    given, located, chosen = locate(draft), locate(sources), Options.of(model=model, **options)
+    if len(given) != 1 or is_remote(given[0]):
+        raise UsageError("Give one draft at a time, as a file on this machine.")
+    path, named = Path(given[0]), model or chosen.settings_after(None).model
+    judge = named if isinstance(named, str) and named in ("local", "rules") else None
+    named_judge(judge)  # says so now if it is not installed
+    is_ours = holds_trace(path.parent) and is_run_file(path) and not (located and path.suffix == ".docx")
+    if path.is_dir() or is_ours:
+        if out:
+            raise UsageError("A run is checked again in its own folder. Leave out `out` or --out.")
+        return _recheck(RunFolder(path.parent if is_ours else path), located, judge, web, chosen)
+    if not located and not web:
+        raise UsageError(f"Give the sources to check {path.name} against, or turn the web on for its links.")
+    job = Job(f"Check of {path.name}", located, bool(web), CheckDraft(draft=str(path)), judge=judge)
+    return _report(Run(job, chosen).start(Path(out or REPORTS / _name(job.question))), chosen)
+
+
+def _recheck(
+    folder: RunFolder, files: tuple[str, ...], judge: str | None, web: bool | None, options: Options
+) -> Report:
+    events = read_trace(folder.path)
+    before, published = Job.from_events(events), published_draft(folder, events)
+    text = edited_draft(folder, published)
+    workflow: Workflow = Recheck(text=text, writer=before.model)
+    if isinstance(before.workflow, CheckDraft):
+        workflow = again = checked_again(folder, before.workflow)
+        _tell(options, unread_edits(folder, again.draft))
+    elif advice := unread_edits(folder, str(folder.file(DRAFT))):
+        if text == published:  # to pass now would vouch for edits that were never read
+            folder.write(DRAFT, published)
+            raise UsageError(f"{advice} Then check the folder again.")
+        _tell(options, advice)
+    job = replace(
+        before,
+        files=files,
+        web=before.web if web is None else web,
+        workflow=workflow,
+        template=before.template if before.template and Path(before.template).exists() else None,
+        earlier=Earlier(before.question, published),
+        judge=judge or (None if options.model else before.judge),
+    )
+    return _report(Run(job, options, before).recheck(folder.path, events), options)
+
+
 def follow_up(
     folder: Location,
     question: Question = None,
@@ -124,16 +186,12 @@ def follow_up(
     origin, located = Path(folder).expanduser().resolve(), locate(files)
     events = read_trace(origin)
     before = Job.from_events(events)
-    finished = [event for event in events if event.kind == "finished"]
-    if not finished:
-        raise UsageError(
-            f"The run in {folder} has not finished. Finish it with: swissknife --resume {folder}"
-        )
+    own = RunFolder(origin)
+    earlier = Earlier(before.question, edited_draft(own, published_draft(own, events)))
     if web is None:
         web = before.web and all(map(is_remote, located))
     if template is None and before.template and Path(before.template).exists():
         template = before.template
-    earlier = Earlier(before.question, finished[-1].data["draft"])
     columns = before.workflow.columns if isinstance(before.workflow, Tabulation) else {}
     if isinstance(question, Mapping) or (columns and not question):
         table = Tabulation.of({**columns, **(question or {})})
@@ -142,6 +200,7 @@ def follow_up(
         job = Job(_question(question), located, web, _research(team), _template(template), earlier)
     chosen = Options.of(**options)
     run = Run(job, chosen, before)
+    _tell(chosen, unread_edits(own, str(own.file(DRAFT))))
     return _report(run.start(Path(out or origin.parent / _name(job.question)), origin, events), chosen)
 
 
@@ -160,6 +219,11 @@ def resume(folder: Location, *, team: Team | None = None, **options: Any) -> Rep
 
 def _report(outcome: Outcome, options: Options) -> Report:
     return Report(**vars(outcome), _carried=options.carried_over())
+
+
+def _tell(options: Options, notice: str) -> None:
+    if notice and options.on_event:
+        options.on_event(Event("notice", notice))
 
 
 def _question(question: object) -> str:

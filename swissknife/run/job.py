@@ -32,6 +32,7 @@ class Job:
     workflow: Workflow
     template: str | None = None
     earlier: Earlier | None = None
+    judge: str | None = None  # "local" or "rules", if no chat model may see the documents
     # Filled in once the run has its model.
     model: str | None = None
     model_home: str | None = None
@@ -52,7 +53,7 @@ class Job:
     @classmethod
     def from_events(cls, events: list[Event]) -> Self:
         """The job as it was last started, since a resume may have raised a limit."""
-        data = [event for event in events if event.kind == "started"][-1].data
+        data = [e.data for e in events if e.kind == "started" and e.data.get("workflow") != "recheck"][-1]
         job, kind = dict(data["job"]), Workflow.named(data.get("workflow", Research.name))
         job["workflow"] = kind(**{name: job.pop(name) for name in kind.model_fields if name in job})
         job["earlier"] = job["earlier"] and Earlier(**job["earlier"])

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from swissknife.folders import RunFolder
+from swissknife.folders import DRAFT, RunFolder
 from swissknife.library.source import Failure, Source
 from swissknife.models.budget import Usage
 from swissknife.report.publish.document import CheckedReport
@@ -24,6 +24,7 @@ class Outcome:
     failures: list[Failure]
     seconds: float
     cells: dict[str, list[Answer]] = field(default_factory=dict, repr=False)  # of `tabulate`, by column
+    is_check: bool = False  # of a draft that was already written
 
     @property
     def docx(self) -> Path:
@@ -32,6 +33,17 @@ class Outcome:
     @property
     def markdown(self) -> Path:
         return RunFolder(self.folder).file("report.md")
+
+    @property
+    def draft(self) -> Path:
+        """The Markdown to edit, with its citations."""
+        return RunFolder(self.folder).file(DRAFT)
+
+    @property
+    def changes(self) -> Path | None:
+        """What differs from the draft that this run revised."""
+        folder = RunFolder(self.folder)
+        return folder.file("changes.md") if "changes.md" in folder.addresses() else None
 
     @property
     def claims(self) -> list[Claim]:

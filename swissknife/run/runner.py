@@ -10,7 +10,7 @@ from pathlib import Path
 from swissknife.agent.context import Context
 from swissknife.errors import ModelSetupError, SourceError, StoppedError, SwissknifeError, UsageError
 from swissknife.events import Event
-from swissknife.folders import RunFolder
+from swissknife.folders import DRAFT, RunFolder
 from swissknife.library import saved
 from swissknife.library.library import Library
 from swissknife.models.budget import Budget
@@ -18,9 +18,11 @@ from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.models.client import Client, usage_of
 from swissknife.report.digest import is_digest
 from swissknife.report.publish import About
+from swissknife.report.review.judges import best_judge
 from swissknife.run.job import Job
 from swissknife.run.options import Options
 from swissknife.run.outcome import Outcome
+from swissknife.run.revising import changes
 from swissknife.toolset.workspace import Addresses, Workspace
 from swissknife.trace import Trace
 from swissknife.web.search import WebSearch
@@ -39,7 +41,9 @@ class Run:
         self._started = time.monotonic()
         self._options = options
         self._settings = settings = options.settings_after(before, job.question)
-        self._backends = backends = options.backends_after(before, settings)
+        self._backends = backends = None if job.judge else options.backends_after(before, settings)
+        if job.workflow.is_check and not backends:  # search by meaning is for a chat model to read
+            self._settings = settings.model_copy(update={"rerank": False})
         self._budget = Budget(settings, options.stop)
         for backend in (backends.main, backends.small) if backends else ():
             self._budget.require_price(backend)
@@ -62,7 +66,7 @@ class Run:
             raise
 
     def resume(self, folder: Path, events: list[Event]) -> Outcome:
-        if self._job.model is None and any(event.kind == "model" for event in events):
+        if not (self._job.model or self._job.judge) and any(event.kind == "model" for event in events):
             raise UsageError(f"That run used a model, and none is configured now. {HOW_TO_ADD_A_MODEL}")
         self._folder = RunFolder(folder)
         self._trace = Trace(folder, events, self._options.on_event)
@@ -72,6 +76,12 @@ class Run:
             elif event.kind == "finished" and not is_digest(event.data["draft"]):
                 self._earlier_draft = event.data["draft"]
         self._calls_before = self._budget.usage.calls
+        return self._run(folder, events)
+
+    def recheck(self, folder: Path, events: list[Event]) -> Outcome:
+        """In the run's own folder, with a budget of its own."""
+        self._folder = RunFolder(folder)
+        self._trace = Trace(folder, events, self._options.on_event)
         return self._run(folder, events)
 
     def _run(self, origin: Path | None, origin_events: Sequence[Event]) -> Outcome:
@@ -95,7 +105,9 @@ class Run:
         for event in origin_events:
             if event.data.get("tool") in ("search_web", "search_papers", "search_filings"):
                 self._addresses.find(result["url"] for result in event.data.get("result", ()))
-        workspace = Workspace(library, small, search, self._addresses, self._folder.path, job.question)
+        judge = None if job.judge == "rules" else best_judge(small)
+        workspace = Workspace(library, small, judge, search, self._addresses, self._folder.path, job.question)
+        workspace.earlier_draft = job.earlier.draft if job.earlier else ""
         return Context(
             job.question,
             job.earlier,
@@ -106,6 +118,7 @@ class Run:
             trace,
             trace.recorded,
             options.ask,
+            options.password,
         )
 
     def _work(self, context: Context, origin: Path | None) -> str | None:
@@ -149,6 +162,7 @@ class Run:
         if not workspace.draft:
             workspace.write_draft(self._earlier_draft or self._workflow.last_resort(context))
         self._keep_what_was_published()
+        self._save_draft(workspace.draft)
         about = About(
             job.question, model, cut_short, tuple(context.notes), self._settings.about, self._settings.style
         )
@@ -167,12 +181,20 @@ class Run:
             list(workspace.library.failures),
             time.monotonic() - self._started,
             self._workflow.cells(context),
+            self._workflow.is_check,
         )
         counts = {"claims": len(outcome.claims), "flagged": len(outcome.flagged), "seconds": outcome.seconds}
         data = {"draft": workspace.draft, "cut_short": cut_short, **counts, **vars(outcome.usage)}
         with suppress(KeyboardInterrupt):
             self._trace(Event("finished", f"Wrote {outcome.docx}", data))
         return outcome
+
+    def _save_draft(self, draft: str) -> None:
+        if not (self._workflow.is_check and self._folder.is_edited(DRAFT)):  # then it is what was checked
+            self._folder.write(DRAFT, draft)
+        if self._job.earlier and not is_digest(draft):
+            counts, listing = changes(self._job.earlier.draft, draft)
+            self._trace(Event("notice", f"{counts} See {self._folder.write('changes.md', listing)}."))
 
     def _keep_what_was_published(self) -> None:
         self._folder.keep_earlier_report()

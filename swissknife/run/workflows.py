@@ -23,6 +23,7 @@ class Workflow(BaseModel, frozen=True):
     """To add one, subclass this and import it in run/__init__.py. The trace stores its name and fields."""
 
     name: ClassVar[str]
+    is_check: ClassVar[bool] = False  # it checks a draft that it did not write
 
     @staticmethod
     def named(name: str) -> type["Workflow"]:

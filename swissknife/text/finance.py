@@ -73,6 +73,22 @@ _ROW_WORDS = {
     r"sales|turnover": "revenue",
 }
 _SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in _ROW_WORDS), re.IGNORECASE)
+_COMMON_WORDS = _ROW_WORDS | {
+    r"(?:net )?(?:sales|revenues?)|top[ -]line": "revenue",
+    r"bottom[ -]line": "net income",
+    r"earnings|earned|profits?": "income",
+    r"eps": "income share",
+    r"pre-?tax": "income taxes",
+    r"buy-?backs?|bought back|buying back": "repurchase",
+    r"shares(?= re)|stock": "share",
+    r"(?:share|stock)holders": "shareholders",
+    r"workforce|headcount|staff|workers|associates": "employees",
+    r"cash flows?|cash (?:provided|generated|used)": "cash",
+    r"borrowings": "debt",
+    r"spen(?:t|ding|d)": "expense",
+    r"paid": "payment",
+}
+_COMMON_WORD = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _COMMON_WORDS)})\b", re.IGNORECASE)
 _ACCOUNTING_TERM = re.compile(
     r"financial (?:statements|position)|cash flows?|earnings|liabilities|assets|income tax|amortization"
     r"|depreciation|results of operations|net income|note \d|segment|impairment|accrued|expense|revenue"
@@ -83,6 +99,11 @@ _ACCOUNTING_TERM = re.compile(
 def in_row_words(text: str) -> str:
     """The text with "capex" as "purchases of property...", for comparing it with a table's labels."""
     return _SHORT_FORM.sub(lambda match: list(_ROW_WORDS.values())[(match.lastindex or 1) - 1], text)
+
+
+def in_common_words(text: str) -> str:
+    """The text with one name for each thing, for finding what a writer means among all of a source's rows."""
+    return _COMMON_WORD.sub(lambda match: list(_COMMON_WORDS.values())[(match.lastindex or 1) - 1], text)
 
 
 def is_accounts(text: str) -> bool:

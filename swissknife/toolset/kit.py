@@ -8,15 +8,16 @@ from typing import Any
 
 from smolagents import Tool
 
-from swissknife.events import ignore
-from swissknife.folders import REPORTS, RunFolder, folder_name
+from swissknife.events import Event, ignore
+from swissknife.folders import DRAFT, REPORTS, RunFolder, folder_name
 from swissknife.library.library import Library
 from swissknife.models.budget import Budget
-from swissknife.models.choice import ModelChoice, choose_backends
+from swissknife.models.choice import Backends, ModelChoice, choose_backends
 from swissknife.models.client import Client
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Review
 from swissknife.report.review.claims import what_was_checked
+from swissknife.report.review.judges import best_judge
 from swissknife.settings import Style, load_settings
 from swissknife.toolset.browsing import web_tools
 from swissknife.toolset.looking import figure_tools
@@ -24,6 +25,7 @@ from swissknife.toolset.reading import reading_tools
 from swissknife.toolset.slips import forgiving
 from swissknife.toolset.workspace import Workspace
 from swissknife.toolset.writing import ledger_tools, report_tool
+from swissknife.trace import FORMAT, Trace
 from swissknife.web.search import SearchFunction, WebSearch
 
 
@@ -66,9 +68,9 @@ def tools(
     if backends := choose_backends(model, settings):
         small = Client(backends.small, Budget(settings), ignore, {})
         small.budget.require_price(small.backend)
-    workspace = Workspace(library, small, WebSearch(settings, search) if web else None)
+    workspace = Workspace(library, small, best_judge(small), WebSearch(settings, search) if web else None)
     about = About(shown=settings.about, style=load_settings(style=style).style if style else settings.style)
-    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None, about))
+    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None, about, backends))
     toolset = Toolset(research_tools(workspace, writer))
     toolset.library = library
     return toolset
@@ -77,7 +79,10 @@ def tools(
 class _Publisher:
     """Writes the documents on each save, since we never learn when the host's agent has finished."""
 
-    def __init__(self, workspace: Workspace, out: Path | None, about: About) -> None:
+    def __init__(
+        self, workspace: Workspace, out: Path | None, about: About, backends: Backends | None
+    ) -> None:
+        self._backends = backends
         self._about = about
         self._workspace = workspace
         self._out = out
@@ -89,13 +94,31 @@ class _Publisher:
         title = workspace.draft.strip().partition("\n")[0]
         if self._folder is None:
             self._folder = RunFolder.claim(self._out or REPORTS / folder_name(title))
+            Trace(self._folder.path)(self._started(title.strip("# "), self._folder))
         elif is_new and workspace.draft != self._published:
             self._folder.keep_earlier_report()  # it may be from the host's previous run
         self._published = workspace.draft
         workspace.name_sources(review)
         publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, self._about)
+        self._folder.write(DRAFT, workspace.draft)
+        workspace.save(self._folder.path)
+        Trace(self._folder.path)(Event("finished", "Wrote the report", {"draft": workspace.draft}))
         return {
             "markdown": str(self._folder.file("report.md")),
             "docx": str(self._folder.file("report.docx")),
             "checked": what_was_checked(review.claims) if review else "Nothing was checked.",
         }
+
+    def _started(self, title: str, folder: RunFolder) -> Event:
+        """As a run's trace opens, so that the folder can be checked and followed up like one."""
+        workspace, model = self._workspace, self._backends and self._backends.main
+        web = bool(workspace.search) and all(source.url for source in workspace.library.sources)
+        job = {
+            "question": title,
+            "files": [],
+            "web": web,
+            "earlier": None,
+            "settings": {"style": self._about.style},
+        }
+        job |= {"model": model.name, "model_home": model.home} if model else {}
+        return Event("started", title, {"format": FORMAT, "folder": str(folder.path), "job": job})

@@ -16,7 +16,7 @@ from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.records import Records
 from swissknife.report.naming import name_sources
 from swissknife.report.review import Review, Reviewer
-from swissknife.report.review.judges import best_judge
+from swissknife.report.review.cases import Judge
 from swissknife.report.tabulation import Survey
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
@@ -48,6 +48,7 @@ class Workspace:
         self,
         library: Library,
         small: Client | None,
+        judge: Judge | None,
         search: WebSearch | None,
         addresses: Addresses | None = None,
         folder: Path | None = None,
@@ -56,23 +57,24 @@ class Workspace:
         """`addresses` limits what may be fetched. `folder` is where a resumed run will look for state."""
         self.library = library
         self.ledger = Ledger(library)
-        self.judge = best_judge(small)
+        self.judge = judge
         self.reviewer = Reviewer(library, self.ledger, self.judge, question)
         self.survey = Survey(library, small, self.judge)
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
         self._small = small
+        self.earlier_draft = ""  # which a follow-up may edit
         self._draft = ""
         self._folder = folder
 
-    def save(self) -> None:
-        if self._folder:
-            self.library.save(self._folder)
-            self.ledger.save(self._folder)
-            self.survey.save(self._folder)
+    def save(self, folder: Path | None = None) -> None:
+        if folder := folder or self._folder:
+            self.library.save(folder)
+            self.ledger.save(folder)
+            self.survey.save(folder)
             if self.judge:
-                self.judge.save(self._folder)
+                self.judge.save(folder)
 
     @property
     def draft(self) -> str:
@@ -84,9 +86,9 @@ class Workspace:
 
     def edit_draft(self, edits: Mapping[str, str]) -> list[str]:
         """Replaces each old text by its new one, and says why any edit was refused."""
-        if not self.draft:
+        if not (self.draft or self.earlier_draft):
             raise UsageError("There is no draft to edit. Call write_report(markdown) first.")
-        text, refusals = edited(self.draft, edits)
+        text, refusals = edited(self.draft or self.earlier_draft, edits)
         self.write_draft(text)
         return refusals
 

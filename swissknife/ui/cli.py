@@ -14,7 +14,7 @@ from swissknife.errors import SwissknifeError, UsageError
 if TYPE_CHECKING:
     from swissknife.run import Report
 
-FAILED, WRONG_USAGE, CUT_SHORT, INTERRUPTED = 1, 2, 3, 130
+FAILED, WRONG_USAGE, CUT_SHORT, CLAIMS_FAILED, CLAIMS_UNCHECKED, INTERRUPTED = 1, 2, 3, 4, 5, 130
 
 
 def parser() -> argparse.ArgumentParser:
@@ -22,22 +22,29 @@ def parser() -> argparse.ArgumentParser:
         prog="swissknife",
         usage='swissknife "QUESTION" [FILE|FOLDER|URL ...] [options]\n'
         '       swissknife --column "NAME: QUESTION" [--column ...] FILE|FOLDER ... [options]\n'
+        "       swissknife --check DRAFT|FOLDER [FILE|FOLDER|URL ...] [options]\n"
         "       swissknife --resume FOLDER | --clear-cache",
         description="Research a question in your documents, and write report.docx with checked citations.",
         epilog="The model comes from OPENAI_API_KEY or OPENAI_BASE_URL; with neither you get an evidence "
-        "digest. Exit codes: 0 done, 1 no report, 2 wrong usage, 3 a report that was cut short.",
+        "digest. Exit codes: 0 done, 1 no report, 2 wrong usage, 3 a report that was cut short; and with "
+        "--check, 4 claims that differ or are not found, 5 claims that could not be checked.",
     )
     add = command.add_argument
     add("question", nargs="?", metavar="QUESTION", help="what to find out, and any wishes on length or shape")
     add("files", nargs="*", metavar="FILE|FOLDER|URL", help="the sources")
     add("--column", action="append", metavar='"NAME: QUESTION"', help="ask this of every source, for a table")
+    add(
+        "--check",
+        metavar="DRAFT|FOLDER",
+        help="check a Word, Markdown or PDF draft, or a run's edited draft.md",
+    )
     add("--out", metavar="DIR", help="the run's folder (default: a new one under reports/)")
     add(
         "--web",
         action=argparse.BooleanOptionalAction,
         help="search the web (default: only with no local files)",
     )
-    add("--model", metavar="NAME", help="the model that researches")
+    add("--model", metavar="NAME", help="the model that researches; with --check, also local or rules")
     add("--team", action="store_true", help="use a team of agents, for a broad question")
     add("--max-cost", type=float, metavar="USD", help="stay within this cost")
     add("--max-tokens", type=int, metavar="N", help="stay within this many tokens")
@@ -62,7 +69,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         )
     if args.column and (args.team or args.web):
         command.error("--column asks each of the given sources alone, so it takes neither --team nor --web.")
-    if not (args.question or args.column or args.resume or args.clear_cache):
+    if args.check and any((args.column, args.resume, args.follow_up, args.team, args.template)):
+        command.error("--check takes a draft and its sources. It writes no report of its own.")
+    if not (args.question or args.column or args.check or args.resume or args.clear_cache):
         command.error('ask a question, as in: swissknife "Is the margin improving?" report.pdf')
 
     from swissknife.ui.terminal import printable
@@ -93,7 +102,7 @@ def _dispatch(args: argparse.Namespace) -> int:
         folder = load_settings().cache
         clear_cache(folder)
         print(f"Cleared the cache in {folder}.", file=sys.stderr)
-        if not (args.question or args.column or args.resume):
+        if not (args.question or args.column or args.check or args.resume):
             return 0
     with redirect_stdout(sys.stderr):  # whatever a library prints must not spoil the JSON
         report = _research(args)
@@ -104,15 +113,19 @@ def _dispatch(args: argparse.Namespace) -> int:
     print("\n".join(map(printable, lines)), file=sys.stderr if args.json else sys.stdout)
     if args.json:
         print(json.dumps(_as_json(report), indent=2))
-    return CUT_SHORT if report.cut_short else 0
+    if report.cut_short or not report.is_check:
+        return CUT_SHORT if report.cut_short else 0
+    return (
+        CLAIMS_FAILED if report.flagged else CLAIMS_UNCHECKED if report.unchecked or not report.claims else 0
+    )
 
 
 def _research(args: argparse.Namespace) -> "Report":
-    from swissknife.run import follow_up, research, resume, tabulate
+    from swissknife.run import check_draft, follow_up, research, resume, tabulate
     from swissknife.ui.terminal import Terminal
 
     is_path = os.path.exists(args.question or "")  # noqa: PTH110 (Path's own raises on a long name)
-    if args.question and (args.column or (is_path and args.follow_up)):
+    if args.question and (args.column or args.check or (is_path and args.follow_up)):
         args.question, args.files = None, [args.question, *args.files]
     elif is_path:
         raise UsageError(f'{args.question} is a path. Put the question first: swissknife "QUESTION" FILE')
@@ -123,6 +136,8 @@ def _research(args: argparse.Namespace) -> "Report":
         options |= {"on_event": terminal, "ask": terminal.ask if attended else None}
         if args.resume:
             return resume(args.resume, **options)
+        if args.check:
+            return check_draft(args.check, args.files, out=args.out, web=args.web, **options)
         options |= {"out": args.out, "template": args.template}
         if args.column and not args.follow_up:
             return tabulate(_columns(args.column), args.files, **options)
@@ -145,7 +160,7 @@ def _columns(given: list[str]) -> dict[str, str]:
 
 def _as_json(report: "Report") -> dict[str, Any]:
     return {
-        **{name: str(getattr(report, name)) for name in ("docx", "markdown", "folder")},
+        **{name: str(getattr(report, name)) for name in ("docx", "markdown", "draft", "folder")},
         **{name: getattr(report, name) for name in ("question", "model", "web", "cut_short", "seconds")},
         "usage": vars(report.usage) | {"tokens": report.usage.tokens},
         "sources": [
@@ -160,7 +175,8 @@ def _as_json(report: "Report") -> dict[str, Any]:
                 "column": claim.column,
                 "citations": [str(citation) for citation in claim.citations],
                 **{
-                    name: getattr(claim.verdict, name) for name in ("status", "quote", "reason", "checked_by")
+                    name: getattr(claim.verdict, name)
+                    for name in ("status", "quote", "reason", "checked_by", "corrections")
                 },
             }
             for claim in report.claims

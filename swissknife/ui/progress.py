@@ -49,13 +49,17 @@ class Progress:
 def summary(report: "Report", web_switch: str) -> list[str]:
     """The closing lines. `web_switch` is how this interface turns the web on."""
     lines = [f"Cut short. {report.cut_short}"] if report.cut_short else []
-    if report.model is None:
+    if report.model is None and not report.is_check:
         lines.append("No model wrote this: it is an evidence digest of passages quoted from the sources.")
     flagged = len(report.flagged)
     found = len(report.claims) - flagged - len(report.unchecked)
     lines += [f"Claims: {found} found in the source, {flagged} flagged.", report.checked]
+    if report.is_check:
+        from swissknife.report.tieout.summary import counts
+
+        lines[-2] = counts(report.claims)
     lines += [f"Not read: {failure.cause}" for failure in report.failures]
-    if not report.web:
+    if not report.web and not report.is_check:
         lines.append(f"The web was not searched. To add it, {web_switch}.")
     usage = report.usage
     used = f"Model calls: {usage.calls}, {cost(usage.tokens, usage.dollars)}. " if usage.calls else ""

@@ -23,6 +23,7 @@ class Flow:
         self._quotes = quotes
         self.pictures: list[bytes] = []
         self.links: list[str] = []
+        self.linked_words: list[tuple[str, str]] = []
 
     def blocks(self) -> list[Block]:
         return list(self._blocks(self._document.blocks))
@@ -81,6 +82,9 @@ class Flow:
             return marks.picture(len(self.pictures), inline.alt or "")
         if inline.target and inline.target.kind == "external":
             self.links.append(inline.target.value)
+            self.linked_words.append(
+                ("".join(part.text or "" for part in inline.content or []), self.links[-1])
+            )
         if inline.kind == "line_break":
             return "\n"
         text = (inline.text or "").translate(self._stand_ins) + "".join(

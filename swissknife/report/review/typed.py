@@ -25,7 +25,7 @@ def typed_source(statement: Statement, records: Records) -> str:
     for link in statement.links:
         if not link.startswith(("http://", "https://")) or any(_bare(link) in text for text in cited):
             continue
-        held = next((source for source in records.library.sources if _is_at(source, link)), None)
+        held = next((source for source in records.library.sources if is_at(source, link)), None)
         if held and not statement.citations:
             return f"A link is not a citation, so this was not checked against {held.id}."
         if not held and not (statement.citations and _bare(link) in map(_bare, records.library.links())):
@@ -39,7 +39,7 @@ def repeats_source_list(statement: Statement, records: Records) -> bool:
         return False
     sources = records.library.sources
     if statement.links:
-        return all(any(_is_at(source, link) for source in sources) for link in statement.links)
+        return all(any(is_at(source, link) for source in sources) for link in statement.links)
     return bool(statement.own) or any(_is_named(source, statement.words) for source in sources)
 
 
@@ -50,7 +50,7 @@ def _is_named(source: Source, entry: str) -> bool:
     return any(all(letters(part) and letters(part) in letters(entry) for part in name) for name in names)
 
 
-def _is_at(source: Source, link: str) -> bool:
+def is_at(source: Source, link: str) -> bool:
     details = source.details
     homes = (source.url or "", source.name, f"doi.org/{details.doi}", f"arxiv.org/abs/{details.arxiv}")
     return _bare(link).lower() in (_bare(home).lower() for home in homes)
