@@ -109,7 +109,8 @@ def _premise(case: Case) -> list[Span]:
 @lru_cache(4096)
 def _chances(premise: str, claim: str) -> dict[str, float]:
     tokenizer, model = _load()
-    logits = model(**tokenizer(premise, claim, truncation=True, max_length=512, return_tensors="pt")).logits
+    pair = (text.encode(errors="replace").decode() for text in (premise, claim))  # no lone surrogates
+    logits = model(**tokenizer(*pair, truncation=True, max_length=512, return_tensors="pt")).logits
     return {
         model.config.id2label[n]: chance for n, chance in enumerate(logits[0].float().softmax(0).tolist())
     }
