@@ -8,6 +8,7 @@ from swissknife.documents.identity import identify
 from swissknife.documents.pageless import read_pageless
 from swissknife.documents.pdf.opening import survey
 from swissknife.text.details import credited_to
+from swissknife.text.page import Block, Page
 
 PROSE = "We study abstraction in the trams of Larkmere, and find that KITE models help the timetable.\n"
 COVER = """UNITED STATES
@@ -97,6 +98,15 @@ def test_an_agreement_takes_its_own_date_and_not_one_that_it_recites():
     signed = of_text(opening.format("the 5th day of June 2014") + recital)
     assert (signed.title, signed.date) == ("Mutual Non-Disclosure Agreement", "2014-06-05")
     assert of_text(opening.format("____") + recital).date == ""
+
+
+def test_a_scanned_cover_is_named_by_its_largest_letters():
+    lines = {"Kite Institute": 9, "Trams in": 30, "the Winter": 30, "Second edition": 9, "Printed here": 9}
+    page = Page(
+        tuple(Block("paragraph", t, box=(0, 0, len(t) * size / 2, size)) for t, size in lines.items())
+    )
+    scan = RoughPage("\n".join(lines), scanned="\n".join(lines), faithful=page)
+    assert identify(Document(1, [scan]), True).title == "Trams in the Winter"
 
 
 def test_a_web_page_has_its_publisher():

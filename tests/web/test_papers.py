@@ -223,6 +223,13 @@ def test_a_fetched_filing_keeps_its_name_tables_and_page_numbers(sec):
     assert [list(row) for row in table.rows] == [["", "2023", "2022"], ["Revenue", "$1,200", "$900"]]
 
 
+def test_a_short_filing_with_no_page_breaks_is_read_whole(sec):
+    sec.routes["/sec/Archives/edgar/data/7/7242/b.htm"] = Answer(FILING.format("").encode())
+    library = Library()
+    source = library.add(kit()["search_filings"]("KITE", "8-K")[0]["url"])
+    assert source.author == "Kite Corp" and "|Revenue|$1,200|$900|" in library.read(source.id, 1)
+
+
 def test_each_service_has_a_pace():
     defaults = [Settings.model_fields[f"{service}_url"].default for service in SERVICES]
     assert all(published_pace(host_of(url)) for url in defaults)

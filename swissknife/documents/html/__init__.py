@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 warnings.filterwarnings("ignore", "SOCKS support in urllib3")
 
 FEWEST_BREAKS = 2  # one is a cover sheet, or a comment section that should print apart
+_FILED = "/Archives/edgar/data/"  # a short filing or an exhibit has no breaks
 _LINKS = {"a": "href", "area": "href", "frame": "src", "iframe": "src", "embed": "src"}
 
 
@@ -56,7 +57,7 @@ def read_html(content: bytes, url: str | None = None, charset: str | None = None
     strip_elements(page, "style", with_tail=False)
     apply_styles(styled, is_whole=not (url or page.xpath("//link[@rel='stylesheet']")))
     # A page that is set for print, as a filing is, has no menus, and its page numbers matter.
-    is_document = not url or styled.text_content().count(PAGE_BREAK) >= FEWEST_BREAKS
+    is_document = not url or _FILED in url or styled.text_content().count(PAGE_BREAK) >= FEWEST_BREAKS
     blocks = to_blocks(styled) if is_document else main_text(styled)
     text = _markdown(blocks)
     if (url or not text) and (cause := barrier(page, text)):

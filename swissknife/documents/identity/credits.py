@@ -13,7 +13,7 @@ _YEARS = r"(?:\d{4} ?[-–] ?)?((?:19|20)\d\d)"
 _COPYRIGHT = re.compile(
     rf"(?:©|Copyright(?: ©| \(c\))?) ?(?:{_YEARS},? (?:by )?({_ORGANISATION})|({_ORGANISATION}),? {_YEARS})"
 )
-_LISTED_COMPANY = re.compile(rf"({_ORGANISATION}) \((?:NYSE|N(?:ASDAQ|asdaq)|LSE|TSX)\b")
+_LISTED_COMPANY = re.compile(rf"(?<!\S)({_ORGANISATION}) \((?:NYSE|N(?:ASDAQ|asdaq)|LSE|TSX)\b")
 _DOI = re.compile(r"(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)\]])", re.I)
 _ARXIV_STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+/\d{7})v\d+ +\[[\w.-]+\] +(.+)")
 _CONFERENCE = re.compile(
@@ -108,7 +108,9 @@ def date_of(front: Front, stated: str) -> str:
         for line in front.cover[:25]
         if re.fullmatch(r"(\d\d?\w{0,2} )?\w+\.?( \d\d?,)? \d{4}|[\d./-]{8,10}", line)
     ]
-    for text in (*_DATELINE.findall(top), *opening, *alone * (len(alone) == 1)):
+    # A letter mentions other days, but among other months a bare one is a chart's label.
+    is_only = len(alone) == 1 and (len(iso_dates(top)) == 1 or len("".join(iso_dates(alone[0]))) > 7)
+    for text in (*_DATELINE.findall(top), *opening, *alone * is_only):
         if days := iso_dates(text):
             return days[0]
     if stated and stated in iso_dates(top):

@@ -62,7 +62,7 @@ def _company(page: str, front: Front) -> str:
     text = " ".join(front.text.split())
     if not names:  # the name is a logo, so it is taken from where the text introduces the company
         introduced = re.search(
-            rf"({_COMPANY.pattern}),? (?:\((?:the|together|[\"“])|is |was |and its )", text
+            rf"(?<!\S)({_COMPANY.pattern}),? (?:\((?:the|together|[\"“])|is |was |and its )", text
         )
         name = re.sub(r".* (?=The )", "", introduced[1]) if introduced else ""
         return front.tidy(name) if len(name.split()) > 2 else ""

@@ -1,6 +1,8 @@
 """The title of a PDF or a scan."""
 
 import re
+from itertools import groupby
+from statistics import median
 
 from swissknife.documents.document import Document
 from swissknife.documents.identity.front import Front, letters
@@ -37,9 +39,19 @@ def title_of(document: Document, front: Front) -> str:
 
 
 def _scanned_heading(document: Document) -> str:
+    """OCR gives no sizes of type, but large letters take more room each."""
     page = document.pages[0]
-    blocks = page.faithful.blocks if page.scanned and page.faithful else ()
-    return next((block.text for block in blocks[:4] if block.kind == "heading" and " " in block.text), "")
+    blocks = (
+        [b for b in page.faithful.blocks if b.box and len(b.text) > 3]
+        if page.scanned and page.faithful
+        else []
+    )
+    rooms = [(x1 - x0) * (y1 - y0) / len(b.text) for b in blocks if b.box for x0, y0, x1, y1 in [b.box]]
+    if not rooms or max(rooms) < 2 * median(rooms):
+        return ""
+    runs = groupby(zip(blocks, rooms, strict=True), lambda pair: pair[1] > 0.6 * max(rooms))
+    title = next("\n".join(block.text for block, _ in run) for is_large, run in runs if is_large)
+    return title if len(title.split()) > 2 else ""
 
 
 def _named_kind(cover: list[str]) -> str:

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
 from urllib.parse import quote
 
 from swissknife.library.names import short_author
@@ -25,6 +25,7 @@ class Bibliography:
         self.sources, self._style, self._wording = list(cited), style, wording
         if style == "apa":
             self.sources.sort(key=_alphabetical)
+        self._titles = Counter(source.title for source in self.sources)
         self._years = self._lettered_years()
 
     def marker(self, places: Iterable[tuple[Source, str, str]], note: int = 0) -> list[Node]:
@@ -39,6 +40,12 @@ class Bibliography:
         parts += [[link(self._wording.say(phrases.NOTE, number=note), f"#note.{note}")]] if note else []
         opening, closing = "()" if self._style == "apa" else "[]"
         return [text(f" {opening}"), *joined(parts, "; "), text(closing)]
+
+    def names(self, plain_names: Mapping[str, str]) -> dict[str, str]:
+        """By id, for source lines and the appendix, so that they lead to the list as the text does."""
+        if self._style == "apa":
+            return {source.id: f"{_apa_name(source)} ({self._years[source.id]})" for source in self.sources}
+        return {source.id: f"[{n}] {plain_names[source.id]}" for n, source in enumerate(self.sources, 1)}
 
     def blocks(self) -> list[Node]:
         entries = [self._entry(source) for source in self.sources]
@@ -77,13 +84,14 @@ class Bibliography:
             parts = [[text(author)], year, title, place] if author else [title, year, place]
         else:
             parts = [[text(author)], title] if self._style == "numbered" else [title, [text(author)]]
-            parts += [place, [text(details.date)]]
+            parts += [place, [text(details.date * (details.date not in details.venue))]]
         parts += [
             [styled("strong", warning[0].upper() + warning[1:])]
             for warning in warnings(source, self._wording)
         ]
         address = f"https://doi.org/{quote(details.doi, safe='/:();')}" if details.doi else source.url or ""
-        is_findable = self._style == "apa" and author and details.title
+        # A file's name means nothing to a reader who can tell the work without it.
+        is_findable = author and details.title and self._titles[source.title] == 1
         where = [link(address, address)] if address else [] if is_findable else [text(source.name)]
         read = [text(f" {self._wording.say(phrases.READ_ON, date=source.read_on)}")] * source.is_web_page
         return [*(span for part in parts for span in _sentence(part)), *where, *read]
