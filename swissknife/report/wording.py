@@ -35,7 +35,7 @@ class Wording:
     def retold(self, english: str) -> str:
         """A finished message, such as a flag's reason, with each whole sentence that is known translated."""
         for phrase, translation in self._translations.items():
-            if phrase.count(" ") > 1 and phrase.endswith((".", "”", ":")):
+            if " " in phrase and phrase.endswith((".", "”", ":")):
                 english = _pattern(phrase).sub(re.sub(r"\{(\w+)\}", r"\\g<\1>", translation), english)
         return english
 

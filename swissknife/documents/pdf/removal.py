@@ -153,17 +153,14 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
         for under, over in overlaps([box.grown(-1) for _, box in log], [log[n][1] for n in solid])
         if under < solid[over] and _may_hide(*log[solid[over]], *log[under])
     }
+    clipped = _clipped_away(page)
+    covered |= {area.cut_to(sheet) for area in clipped if area.meets(sheet)}
     areas = [sheet] if _has_hidden_layers(page) else [area for area in covered if area.area > 1] + moved
     areas = [union(areas)] if len(areas) > _MOST_PATCHES else areas
     zoom = min(_PATCH_DPI, 250_000 / max(sheet)) / 72
     patches = [shown.get_pixmap(pymupdf.Matrix(zoom, zoom), alpha=0, clip=area) for area in areas]
     far = _EVERYWHERE
-    margins = [
-        far._replace(x1=-1),
-        far._replace(y1=-1),
-        far._replace(x0=sheet.x1 + 1),
-        far._replace(y0=sheet.y1 + 1),
-    ]
+    margins = _around(sheet.grown(1), far)
     for area in [far] if areas == [sheet] else areas + margins:
         page.add_redact_annot(area.grown(0.1), fill=(), cross_out=False)
     page.apply_redactions(
@@ -173,6 +170,57 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
         page.insert_image(
             pymupdf.Rect(patch.irect) / zoom, stream=patch.tobytes("jpg", 90), keep_proportion=False
         )
+
+
+def _clipped_away(page: pymupdf.Page) -> list[Box]:
+    """The parts of pictures that a crop hides. A picture in a round or shaped frame counts whole."""
+    import pymupdf
+
+    mupdf: Any = pymupdf.mupdf
+    hidden: list[Box] = []
+    shaped: list[bool] = []  # for each frame that is open
+
+    class Frames(mupdf.FzDevice2):  # type: ignore[misc]
+        def clip_path(self, _context: Any, path: Any, _even_odd: int, by: Any, _scissor: Any) -> None:
+            shaped.append(not mupdf.ll_fz_path_is_rect(path, by))
+
+        def clip_text(self, *_: Any) -> None:
+            shaped.append(True)
+
+        def clip_image_mask(self, *_: Any) -> None:
+            shaped.append(False)  # a picture's own transparency
+
+        def pop_clip(self, *_: Any) -> None:
+            del shaped[-1:]
+
+        def fill_image(self, _context: Any, _image: Any, by: Any, *_: Any) -> None:
+            places = (
+                mupdf.ll_fz_transform_rect(mupdf.fz_unit_rect, by),
+                mupdf.fz_device_current_scissor(self),
+            )
+            whole, frame = (Box(place.x0, place.y0, place.x1, place.y1) for place in places)
+            hidden.extend([whole] if any(shaped) else _around(frame, whole))
+
+        clip_stroke_path = clip_stroke_text = clip_text
+        end_mask = clip_image_mask
+
+    device = Frames()
+    for name in vars(Frames):
+        if not name.startswith("_"):
+            getattr(device, f"use_virtual_{name}")()
+    mupdf.fz_run_page(page.this, device, mupdf.FzMatrix(), mupdf.FzCookie())
+    mupdf.fz_close_device(device)
+    return [area for area in hidden if min(area.width, area.height) > 2]
+
+
+def _around(inner: Box, outer: Box) -> list[Box]:
+    """What `outer` has beyond each side of `inner`."""
+    return [
+        outer._replace(x1=min(inner.x0, outer.x1)),
+        outer._replace(y1=min(inner.y0, outer.y1)),
+        outer._replace(x0=max(inner.x1, outer.x0)),
+        outer._replace(y0=max(inner.y1, outer.y0)),
+    ]
 
 
 def _may_hide(kind: str, box: Box, kind_under: str, under: Box) -> bool:

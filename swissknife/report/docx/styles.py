@@ -100,7 +100,7 @@ _DESIGN = {
     "toc 2": Style(_space(0, 10) + f'<w:ind w:left="{INDENT}"/>', _font(10, MUTED)),
     "footer": Style(run=_font(9, MUTED)),
     "footnote text": Style(_space(0, 20), _font(8)),
-    "Evidence": Style("<w:keepLines/>" + _space(0, 60), _font(8.5), built_in=False),
+    "Evidence": Style(_space(0, 100), _font(8.5), built_in=False),
     "Table Source": Style(_space(80, 200), value("color", MUTED), "Evidence", built_in=False),
     "Evidence Link": Style(run=value("color", LINK), based_on="", kind="character", built_in=False),
     "annotation text": Style(run=_font(10)),

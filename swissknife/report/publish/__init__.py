@@ -18,6 +18,7 @@ from swissknife.report.publish.document import CheckedReport
 from swissknife.report.publish.evidence import expected_pages, write_evidence
 from swissknife.report.publish.fitting import number_notes
 from swissknife.report.publish.notes import Notes
+from swissknife.report.publish.places import Places
 from swissknife.report.publish.sources import Bibliography, put_markers_before_stops
 from swissknife.report.review import Review, Reviewer
 from swissknife.report.wording import Wording
@@ -58,8 +59,9 @@ def checked_report(
     claims = review.claims if review else None
     parsed = review.draft if review else Draft.read(draft, records.ids)
     wording = Wording(" ".join(statement.prose for statement in parsed.statements))
-    notes = Notes(records, wording)
-    body = Body(parsed, claims, records, own.path, notes.credit, wording)
+    places = Places(records, wording)
+    notes = Notes(records, places, wording)
+    body = Body(parsed, claims, records, own.path, places.credit, wording)
 
     # Notes and evidence.pdf name each other's numbers, so the notes are drafted first and finished last.
     notes.gather(body.notes)
@@ -71,11 +73,11 @@ def checked_report(
     )
     marked = [note for note in body.notes if not note.table and about.style != "footnotes"]
     notes.write(body.notes, expected_pages(body.notes, library))
-    notes.mark(marked, bibliography)
+    places.mark(marked, bibliography)
     footnotes = number_notes(body.blocks, body.notes, template is not None)
-    evidence = write_evidence(own, library, body.notes, notes.name, wording)
+    evidence = write_evidence(own, library, body.notes, places.name, wording)
     notes.write(body.notes, evidence.pages)
-    notes.mark(marked, bibliography)
+    places.mark(marked, bibliography)
     if marked:
         put_markers_before_stops(body.blocks)
     own.write("references.bib", bibtex(bibliography.sources))

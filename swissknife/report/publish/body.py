@@ -109,7 +109,7 @@ class Body:
             self._replaced |= {marker: [text(marker.text)] for marker in row.markers}
             self._flag(row)
             for cell in row.cells:
-                self._cell(cell, cell in row.parts)
+                self._cell(cell, row)
         typed = [s for s in draft.statements if s.block is self._typed_lines.get(table)]
         cited = [c for note in self.notes[first:] for c in note.citations]
         cited += [citation for statement in rows + typed for citation in statement.own]
@@ -118,14 +118,19 @@ class Body:
         line = self._source_line(typed, credit, bool(self.notes[first:]))
         self._replaced[table] = rewrite([table], self._published) + line
 
-    def _cell(self, cell: Statement, is_value: bool) -> None:
-        claim, citations = self._claims.get(cell), cell.citations if is_value and not self._is_checked else ()
+    def _cell(self, cell: Statement, row: Statement) -> None:
+        claim, citations = (
+            self._claims.get(cell),
+            cell.citations if not self._is_checked and cell in row.parts else (),
+        )
         if cell.markers and not cell.words:  # a column of sources
             citations = cell.own
             self._replaced[cell.markers[0]] = [text(self._credit(citations, True))]
         typed = " ".join(filter(None, (marker.typed_note for marker in cell.markers)))
         self._flag(cell)
-        note = self._note(Note(claim.citations if claim else citations, cell, claim, typed, len(self.tables)))
+        note = self._note(
+            Note(claim.citations if claim else citations, cell, claim, typed, len(self.tables), row)
+        )
         spans = rewrite(cell.block.children, self._published)
         self._replaced[cell.block] = [replace(cell.block, children=spans + note)]
 

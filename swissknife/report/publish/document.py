@@ -1,8 +1,7 @@
 """The checked report: the one value from which every output is written."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from itertools import groupby
 from typing import Literal, NamedTuple
 from urllib.parse import quote as percent_encode
 
@@ -23,10 +22,10 @@ from swissknife.report.markdown.nodes import (
     plain,
     rewrite,
     slug,
-    styled,
     text,
 )
 from swissknife.report.markdown.sanitize import to_markdown
+from swissknife.report.publish.appendix import cell_entries, note_entries
 from swissknife.report.publish.quotes import Quote
 from swissknife.report.review.claims import Claim
 from swissknife.report.wording import Wording
@@ -54,12 +53,15 @@ class Note:
     claim: Claim | None = None  # the verdict on that, if it was checked
     typed: str = ""  # a footnote that the model wrote itself
     table: int = 0  # for a cell, its table's number
+    row: Statement | None = None  # and its row
     pages: list[PageRef] = field(default_factory=list)  # all that it rests on, through calculations too
     quotes: dict[PageRef, list[Quote]] = field(default_factory=dict)  # the claim's, and those of inputs
     calculations: list[Calculation] = field(default_factory=list)  # those cited, then those behind them
     address: str = ""  # of its first page, in evidence.pdf or on the web
     spans: list[Node] = field(default_factory=list)  # all that it says
     brief: list[Node] = field(default_factory=list)  # its sources and pages alone
+    place: list[Node] = field(default_factory=list)  # if it rests on just one page, that page's name
+    gist: list[Node] = field(default_factory=list)  # and then what else it says
     number: int = 0  # as printed. Notes that say the same share one, and a cell has none
     marker: list[Node] = field(default_factory=list)  # what a citation style prints in place of the number
 
@@ -90,24 +92,23 @@ class CheckedReport:
         def marked(note: Note) -> Node:
             label = str(note.number)
             if self.footnotes == "none":
-                return Node("sup", children=[_linked([text(f"[{label}]")], f"#note.{label}", note)])
+                return Node("sup", children=[_linked([text(f"[{label}]")], anchors[note], note)])
             if label in footnotes:
                 return Node("note", label, detail=REPEATED)
             spans = note.spans if self.footnotes == "whole" else note.brief
             footnotes[label] = [Node("paragraph", children=spans)]
             return Node("note", label)
 
-        entries = list(self._entries(with_notes=self.footnotes != "whole"))
-        anchors = {note: f"#{entry.target}" for entry, notes in entries for note in notes}
+        appendix, anchors = self._appendix(with_notes=self.footnotes != "whole")
         body = self._printed(
             marked, lambda spans, note: _linked(spans, _target(note, anchors.get(note, "")), note)
         )
-        name_headings(blocks := body + self.sources + self._appendix(entries) + self.closing)
+        name_headings(blocks := body + self.sources + appendix + self.closing)
         return Tree(blocks, footnotes)
 
     def markdown(self) -> str:
         """Jupyter has no footnotes, so here a note is a link in the text and an item in a list."""
-        heading, entries = self.wording.say(phrases.NOTES), list(self._entries(with_notes=False))
+        heading, (tables, _) = self.wording.say(phrases.NOTES), self._appendix(with_notes=False)
         appendix = f"#{slug(self.wording.say(phrases.APPENDIX))}"  # Markdown's paragraphs have no anchors
         body = self._printed(
             lambda note: link(f"[{note.number}]", note.address or f"#{slug(heading)}"),
@@ -118,9 +119,12 @@ class CheckedReport:
             body,
             lambda n: [replace(n, target=to)] if (to := headings.get(n.target.partition(".")[0])) else None,
         )
-        items = [joined((same[0].spans for same in _alike(notes)), " ") for notes in self._numbered()]
+        shared = (
+            {plain(n.spans): n.spans for n in entry.notes} for entry in note_entries(self.notes, self.wording)
+        )
+        items = [joined(texts.values(), " ") for texts in shared]
         listed = section(heading, items, "ordered_list")
-        return to_markdown(Tree(body + listed + self.sources + self._appendix(entries) + self.closing, {}))
+        return to_markdown(Tree(body + listed + self.sources + tables + self.closing, {}))
 
     def _printed(
         self, marked: Callable[[Note], Node], linked: Callable[[list[Node], Note], Node]
@@ -141,34 +145,17 @@ class CheckedReport:
 
         return rewrite(self.body, change)
 
-    def _numbered(self) -> list[list[Note]]:
-        by_number: dict[int, list[Note]] = {}
-        for note in self.notes:
-            by_number.setdefault(note.number, []).append(note)
-        return [notes for number, notes in by_number.items() if number]
-
-    def _entries(self, with_notes: bool) -> Iterator[tuple[Node, list[Note]]]:
-        """Each block of the appendix, with the notes that it stands for."""
-        say = self.wording.say
-        for notes in self._numbered() if with_notes else ():
-            label = styled("strong", f"{say(phrases.NOTE, number=notes[0].number)}. ")
-            for index, same in enumerate(_alike(notes)):
-                yield small([label, *same[0].spans], "" if index else f"note.{same[0].number}"), []
-        numbers = {plain(note.spans): note.number for note in self.notes if note.number}
-        # A cell that holds only its citation has said it all.
-        cells = (note for note in self.notes if note.table and (note.statement.words or note.typed))
-        for table, of_table in groupby(cells, lambda note: note.table):
-            title = ": ".join(filter(None, [say(phrases.TABLE, number=table), self.tables[table - 1]]))
-            yield Node("heading", children=[text(title)], number=3), []
-            for index, same in enumerate(_alike(of_table)):
-                label = styled("strong", f"{_name_cells(same)}. ")
-                number = numbers.get(plain(same[0].spans))
-                spans = [text(say(phrases.SEE_NOTE, number=number))] if number else same[0].spans
-                yield small([label, *spans], f"table.{table}.{index}"), same
-
-    def _appendix(self, entries: list[tuple[Node, list[Note]]]) -> list[Node]:
-        heading = Node("heading", children=[text(self.wording.say(phrases.APPENDIX))], number=2)
-        return [heading, *(entry for entry, _ in entries)] if entries else []
+    def _appendix(self, with_notes: bool) -> tuple[list[Node], dict[Note, str]]:
+        """Its blocks, and the address of each note's entry."""
+        say, entries = self.wording.say, list(note_entries(self.notes, self.wording)) if with_notes else []
+        blocks = [small(entry.spans, entry.anchor) for entry in entries]
+        for number, name in enumerate(self.tables, 1):
+            if rows := list(cell_entries(self.notes, number, self.wording)):
+                title = ": ".join(filter(None, [say(phrases.TABLE, number=number), name]))
+                blocks += [_heading(title, 3), *(small(row.spans, row.anchor) for row in rows)]
+                entries += rows
+        addresses = {note: f"#{entry.anchor}" for entry in entries for note in entry.notes}
+        return [_heading(say(phrases.APPENDIX), 2), *blocks] if blocks else [], addresses
 
 
 def _target(note: Note, entry: str) -> str:
@@ -185,21 +172,8 @@ def _linked(spans: list[Node], address: str, tip: Note | None = None) -> Node:
     )
 
 
-def _alike(notes: Iterable[Note]) -> list[list[Note]]:
-    groups: dict[str, list[Note]] = {}
-    for note in notes:
-        groups.setdefault(plain(note.spans), []).append(note)
-    return list(groups.values())
-
-
-def _name_cells(notes: list[Note]) -> str:
-    """As in "Acme: Revenue, Profit; Zenith: Revenue"."""
-    rows: dict[str, list[str]] = {}
-    for note in notes:
-        cell = note.statement.cell
-        row, column = (cell.row_header, cell.column_header) if cell else ("", note.statement.words)
-        rows.setdefault(shorten(row, 60), []).append(shorten(column, 60))
-    return "; ".join(": ".join(filter(None, [row, ", ".join(columns)])) for row, columns in rows.items())
+def _heading(words: str, level: int) -> Node:
+    return Node("heading", children=[text(words)], number=level)
 
 
 def small(spans: list[Node], anchor: str = "") -> Node:
@@ -209,5 +183,5 @@ def small(spans: list[Node], anchor: str = "") -> Node:
 def section(heading: str, items: list[list[Node]], kind: str = "bullet_list") -> list[Node]:
     """A list under a heading, or nothing if it would be empty."""
     entries = [Node("list_item", children=[Node("paragraph", children=spans)]) for spans in items]
-    blocks = [Node("heading", children=[text(heading)], number=2), Node(kind, children=entries, number=1)]
+    blocks = [_heading(heading, 2), Node(kind, children=entries, number=1)]
     return blocks if items else []

@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from swissknife.report.check import holds, numbers_in
+from swissknife.report.check import Fact, holds, numbers_in
+from swissknife.text.language import FUNCTION_WORDS
 from swissknife.text.page import Block, Page
 from swissknife.text.sentences import split_sentences
 from swissknife.text.table import Cell, Rect
 from swissknife.text.words import words
 
 _LONGEST = 700  # characters; a longer run is a list or a figure's labels, and no sentence
+_SMALL_WORDS = frozenset().union(*FUNCTION_WORDS.values())
 _LAYOUT = re.compile(r"\||(?: ?\.){4,}|\*\*")  # a row's bars, and the dots that lead to its numbers
 
 
@@ -43,9 +45,14 @@ def _place(page: Page, quote: str, quoted_for: str) -> Quote:
     if not row:
         return Quote(_whole(quote, text), block.aside, (block.box,) if block.box else ())
     figures = numbers_in(quoted_for)
-    cells = [cell for cell in row if cell.column and any(holds(cell.text, figure) for figure in figures)]
+    cells = [cell for cell in row if cell.column and any(_shows(cell, figure) for figure in figures)]
     boxes = dict.fromkeys(cell.box for cell in ([row[0], *cells] if cells else row) if cell.box)
     return Quote(quote, block.aside, tuple(boxes), tuple(cells or row))
+
+
+def _shows(cell: Cell, figure: Fact) -> bool:
+    """At any scale, which the check has settled already."""
+    return any(holds(f"{cell.text} {scale}", figure) for scale in ("", "thousand", "million", "billion"))
 
 
 def _parts(page: Page) -> Iterator[tuple[Block, str, list[Cell]]]:
@@ -66,6 +73,6 @@ def _whole(quote: str, paragraph: str) -> str:
     end = start + len(quote)
     touched = [(a, b) for a, b in split_sentences(paragraph) if a < end and start < b] or [(start, end)]
     first, last = touched[0][0], touched[-1][1]
-    if last - first <= _LONGEST:
-        return paragraph[first:last]
+    if last - first <= _LONGEST:  # one that stops at a small word goes on in the next column or page
+        return paragraph[first:last] + "…" * (paragraph[:last].rpartition(" ")[2] in _SMALL_WORDS)
     return "…" * (start > first) + quote + "…" * (end < last)

@@ -115,3 +115,21 @@ def test_pages_stay_locked_each_with_its_own_password(tmp_path):
         assert copy.authenticate(password)
         assert ["4 crowns" in page.get_text() for page in copy] == [True]
     assert "evidence.pdf opens with the password of one.pdf." in report.markdown()
+
+
+@pytest.mark.parametrize("crop", ["page", "100 542 100 100 re", "100 542 m 200 542 l 150 642 l h"])
+def test_what_is_cropped_off_a_picture_is_gone(crop):
+    pdf, picture = one_page(), Image.new("RGB", (200, 100), "blue")
+    picture.paste("red", (110, 0, 200, 100))
+    picture.save(content := BytesIO(), "PNG")
+    pdf[0].insert_image((100, 200, 300, 300), stream=content.getvalue())
+    if crop == "page":
+        pdf[0].set_cropbox((0, 0, 200, 842))
+    else:
+        last = pdf[0].get_contents()[-1]
+        pdf.update_stream(last, f"q {crop} W n ".encode() + pdf.xref_stream(last) + b" Q")
+    copy = evidence(pdf)
+    assert copy[0].get_pixmap().pixel(150, 280)[2] > 240 > copy[0].get_pixmap().pixel(150, 280)[0]
+    for xref in filter(copy.xref_is_image, range(1, copy.xref_length())):
+        colours = pymupdf.Pixmap(copy, xref).pil_image().convert("RGB").getcolors(2**20)
+        assert (255, 0, 0) not in [colour for _, colour in colours]
