@@ -35,7 +35,7 @@ class Settings(BaseSettings):
     model: str | None = Field(None, description=f"The model that researches. Unset: `{RESEARCH_MODEL}`.")
     small_model: str | None = Field(
         None,
-        description=f"The model for figures and second opinions. Unset: `{SMALL_MODEL}` at OpenAI, "
+        description=f"The model for figures and for checking claims. Unset: `{SMALL_MODEL}` at OpenAI, "
         "and the research model on your own server.",
     )
     reasoning_effort: Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"] | None = Field(
