@@ -27,7 +27,7 @@ FILE = "answers.json"
 THREADS = 20
 _STORED = TypeAdapter(list[Answer])
 _LOOKS = 2
-_SHORT_BYTES = 50_000
+SHORT_BYTES = 50_000
 _LEAST_BYTES = 4_000
 _QUESTIONS_A_CALL = {"short": 20, "long": 3}
 _TOKENS_AN_ANSWER = (1_000, 200)  # in and out, for checking it and for second looks
@@ -42,7 +42,7 @@ class Survey:
         self._records = Records(library, {})
         self._client = client
         self._judge = judge
-        self._room = min(_SHORT_BYTES, 2 * library.settings.context_tokens)
+        self._room = min(SHORT_BYTES, 2 * library.settings.context_tokens)
         self._answers: dict[tuple[str, str], Answer] = {}
 
     def answers(self, questions: Sequence[str], source: Source) -> list[Answer]:
