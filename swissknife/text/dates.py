@@ -28,7 +28,7 @@ _DAY = r"(?:[12]\d|3[01]|0?[1-9])"
 _ORDINAL = r"(?:st|nd|rd|th|er|º)?"
 _DAY_BEFORE = re.compile(
     rf"(?<![\d.,$])(?:(?P<other>{_DAY}){_ORDINAL} ?(?:-|and|to) ?)?"
-    rf"(?P<day>{_DAY}){_ORDINAL}\.?[\s-]?(?:of |de )?\Z"
+    rf"(?P<day>{_DAY}){_ORDINAL}\.?[\s-]?(?:(?i:day\s)?(?i:of)\s|de )?\Z"
 )
 _DAY_AFTER = re.compile(
     rf"\.?\s{{0,2}}(?:the )?(?P<day>{_DAY}){_ORDINAL}(?:(?: ?- ?| and | to )(?P<other>{_DAY}){_ORDINAL})?"

@@ -5,19 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from swissknife.report.check import Cited, Verdict, facts, holds, numbers_in
+from swissknife.report.check import Cited, Verdict, facts, holds
 from swissknife.report.draft.citations import Citation
 from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.review.cases import Case, Judge
 from swissknife.report.review.support import on_page
 from swissknife.text.cutting import terms
+from swissknife.text.folding import fold
+from swissknife.text.numbers import scan
 from swissknife.text.table import Cell
 
 Kind = Literal["number", "date", "list", "text", "passage"]
 Gap = Literal["not stated", "could not be read", "budget ran out", "not asked", "no passage matches"]
 
 UNCHECKED = Verdict("unchecked", "", "The run ended before it was checked.")
-_AMOUNT = re.compile(r"[-−(]?(?P<before>\D{0,5}?)[-−(]?\d[\d,.]*\)?(?P<after>\D*?)\)?")
+_AMOUNT = re.compile(r"[-−(]?(?P<before>[A-Z]{0,3}[^\w\s<>≤≥~]? ?)[-−(]?\d[\d,.]*\)?(?P<after>\D*?)\)?")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,8 @@ class Answer:
     @property
     def value(self) -> float | str | list[str] | None:
         """A number, to be read with `unit`; an ISO date; a list; or text."""
-        if self.unit is not None and (number := numbers_in(f"{self.text} each")[0].number):
+        if self.unit is not None:
+            (number,) = scan(fold(self.text))
             return number.readings[0][0] * (-1 if number.minus or number.bracketed else 1)
         return list(self.items) if self.kind == "list" else self.text if self.items else None
 
@@ -47,8 +50,9 @@ class Answer:
     def unit(self) -> str | None:
         """Such as "$ million", "years" or "". None if the answer is not one number."""
         amount = _AMOUNT.fullmatch(self.text) if self.kind == "number" else None
-        is_number = amount and numbers_in(f"{self.text} each")
-        return " ".join(f"{amount['before']} {amount['after']}".split()) if amount and is_number else None
+        if not amount or len(scan(fold(self.text))) != 1:
+            return None
+        return " ".join(f"{amount['before']} {amount['after']}".split())
 
     @property
     def citation(self) -> Citation:

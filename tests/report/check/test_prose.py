@@ -189,3 +189,14 @@ def test_struck_out_text_supports_nothing():
     page = "The penalty is ~~$900~~ $750 per day."
     assert check_claim("The penalty is $750 per day.", page).status == "found"
     assert check_claim("The penalty is $900 per day.", page).status == "missing"
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "page"),
+    [
+        ("2004-11-05", "2004-11-06", "It is made as of the 5th day of November 2004."),
+        ("2 years", "1.5 years", "It ends on the second (2nd) anniversary of the date hereof."),
+    ],
+)
+def test_dates_and_terms_as_contracts_write_them(right, wrong, page):
+    assert [bool(check_claim(claim, page).missing) for claim in (right, wrong)] == [False, True]
