@@ -92,9 +92,7 @@ def agreements(data: Path, out: Path, first: int | None) -> None:
             ours, theirs = set(map(normal, cell.items)), set(map(normal, truth[field]))
             right, given, wanted = right + len(ours & theirs), given + len(ours), wanted + len(theirs)
             if ours != theirs:
-                print(
-                    f"{truth['file'][:8]} {field}: {cell.text} ({cell.as_data()['status']}), not {truth[field]}"
-                )
+                print(f"{truth['file'][:8]} {field}: {cell.text}, not {truth[field]}")
     print(f"F1 {2 * right / (given + wanted):.3f}: {right} right of {given} given and {wanted} labelled")
 
 
@@ -168,9 +166,7 @@ def scale(out: Path) -> None:
             document.save(file)
     small, large = (timed(files[:n], out / f"run-{n}", cache=out / f"cache-{n}") for n in (100, 1000))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    print(
-        f"100 in {small:.1f} s, 1,000 in {large:.1f} s: {large / small:.1f} times; {peak:.0f} MB without workers"
-    )
+    print(f"{small:.1f} s and {large:.1f} s: {large / small:.1f} times; {peak:.0f} MB without workers")
 
 
 def main() -> None:
