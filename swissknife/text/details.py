@@ -7,7 +7,9 @@ from typing import Self
 
 _PARTICLES = r"(?:van|von|der|den|de|del|della|di|da|dos|du|la|le|ten|ter|bin|al|el)"
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:[-'’]|\.-?)[^\W\d_]+)*\.?")
-_BETWEEN_NAMES = re.compile(r" *(?:[,;·•|&]|\band\b|\bund\b|[\d¹²³⁰⁴-⁹*∗⋆†‡§¶♠♣♦♥◇]+) *")
+_BETWEEN_NAMES = re.compile(
+    r" *(?:[,;·•|&]|\band\b|\bund\b|(?<![^ ,])[a-h](?![^ ,])|[\d¹²³⁰⁴-⁹ᵃ-ᶻ*∗⋆⇑✉†‡§¶♠♣♦♥◇]+) *"
+)
 _SUFFIX = re.compile(r",? \b(?:Jr|Sr|II|III|Ph\.?D|M\.?D|MPH|MSc|MBA|CFA)\b\.?|\b(?:Dr|Prof)\.? ")
 _INVERTED = re.compile(r"([^,;&]+), ((?:[A-Z]\.[ -]?)+)")
 _NOT_A_PERSON = re.compile(
@@ -16,7 +18,7 @@ _NOT_A_PERSON = re.compile(
     r"|capital|associat\w+|society|foundation|cooperative|agency|office|bureau|council|commi\w+|ministry|board|fund"
     r"|organi[sz]ation|international|national|global|united|nations|press|news|times|staff|team|authors?|media"
     r"|editors?|services?|systems|solutions|consulting|analytics|academy|hospital"
-    r"|ai|google|microsoft|the|of|for)\b",
+    r"|ai|google|microsoft|the|of|for|new|los|hong kong|san francisco|mountain view)\b",
     re.I,
 )
 

@@ -21,7 +21,7 @@ from swissknife.report.tabulation import Survey
 from swissknife.web.search import WebSearch
 from swissknife.web.urls import canonical
 
-_URL = re.compile(r"(?:https?://|\b(?i:doi|arxiv): ?(?=\w))[^\s<>\"]+")
+_URL = re.compile(r"(?:https?://|\b(?i:doi|arxiv): ?(?=\d|[a-z-]+/\d))[^\s<>\"]+")
 
 
 @dataclass

@@ -100,6 +100,15 @@ def test_an_agreement_takes_its_own_date_and_not_one_that_it_recites():
     assert of_text(opening.format("____") + recital).date == ""
 
 
+def test_a_memo_is_not_credited_to_the_company_or_the_day_that_it_discusses():
+    details = of_text(
+        "Kite Corp (NYSE: KITE) gave figures, released May 3, 2020, in a letter dated May 1, 2020."
+    )
+    assert (details.author, details.date) == ("", "")
+    release = of_text("FOR IMMEDIATE RELEASE\nLarkmere, May 3, 2020 – Kite Corp (NYSE: KITE) gave figures.")
+    assert (release.title, release.author) == ("Kite Corp press release, 2020-05-03", "Kite Corp")
+
+
 def test_a_scanned_cover_is_named_by_its_largest_letters():
     lines = {"Kite Institute": 9, "Trams in": 30, "the Winter": 30, "Second edition": 9, "Printed here": 9}
     page = Page(
@@ -121,6 +130,7 @@ def test_a_web_page_has_its_publisher():
     [
         ("Ada Byron and Mei Chou", ("Byron, Ada", "Chou, Mei")),
         ("Byron, A. K., & Chou, M.", ("Byron, A. K.", "Chou, M.")),
+        ("Ada Byron a,⇑, Mei Chouᵇ", ("Byron, Ada", "Chou, Mei")),
         ("Byron, Ada", ("Byron, Ada",)),
         ("Kite, Inc.", ()),
         ("World Health Organization", ()),

@@ -27,11 +27,13 @@ _JOURNAL = re.compile(
     re.M,
 )
 _DATED = re.compile(
-    r"\b(?:published(?: online)?|publication date|available online|for release|released?|issued"
-    r"|^dated?|(?:dated|made|entered into)(?:\sas of)?|effective\sas of)(?: on)?(?: this| the)?:?\s"
-    r"(?=(.{6,30}))",
+    r"(?:(?:^|[/;|] )(?:published(?: online)?|publication date|available online|for release"
+    r"|released?|issued|dated?)"
+    r"|\b(?:agreement|contract|deed|lease)[\s\S]{0,120}?\b(?:dated|made|entered into|as of))"
+    r"(?: on)?(?: this| the)?:?\s(?=((?:\d|[a-z]+\.? \d).{3,30}))",
     re.I | re.M,
 )
+_ONLY_A_DATE = re.compile(r"(\d\d?\w{0,2} )?\w+\.?( \d\d?,)? \d{4}|[\d./-]{8,10}")
 _DATELINE = re.compile(r"^[A-Z][^\n]{3,40}?[,(] ?([A-Z][a-z]+\.? \d\d?, \d{4})\)? ?(?:[-–—/]|\()", re.M)
 
 
@@ -39,7 +41,11 @@ def author_of(front: Front, title: str, stated: str) -> Details:
     owner = _owner(front)
     if people := _paper_authors(front, title) or _byline(front.cover):
         return replace(by_people(people), publisher=owner)
-    if company := _LISTED_COMPANY.search("\n".join(front.cover)):
+    cover = "\n".join(front.cover)
+    # A press release opens with its issuer. Elsewhere a ticker marks only a company that is discussed.
+    if (dateline := _DATELINE.search(cover)) and (
+        company := _LISTED_COMPANY.search(cover, 0, dateline.end() + 120)
+    ):
         return Details(author=front.tidy(company[1]))
     if front.lines_after(stated) is not None:
         # A document names its organisation again and again, but not its writer.
@@ -101,16 +107,11 @@ def publication_of(front: Front) -> Details:
 def date_of(front: Front, stated: str) -> str:
     """A date that is called one, or stands alone. Others are as likely to be of what the text describes."""
     top = re.split("WHEREAS|RECITALS", "\n".join(front.cover[:60]))[0]
-    labelled = (re.sub(r"(?<=\d\w\w) day of", "", text) for text in _DATED.findall(top))
-    opening = [text for text in labelled if re.match(r"\d|[A-Za-z]+\.? \d", text)]
-    alone = [
-        line
-        for line in front.cover[:25]
-        if re.fullmatch(r"(\d\d?\w{0,2} )?\w+\.?( \d\d?,)? \d{4}|[\d./-]{8,10}", line)
-    ]
+    labelled = [re.sub(r"(?<=\d\w\w) day of", "", text) for text in _DATED.findall(top)]
+    alone = [line for line in front.cover[:25] if _ONLY_A_DATE.fullmatch(line)]
     # A letter mentions other days, but among other months a bare one is a chart's label.
     is_only = len(alone) == 1 and (len(iso_dates(top)) == 1 or len("".join(iso_dates(alone[0]))) > 7)
-    for text in (*_DATELINE.findall(top), *opening, *alone * is_only):
+    for text in (*_DATELINE.findall(top), *labelled, *alone * is_only):
         if days := iso_dates(text):
             return days[0]
     if stated and stated in iso_dates(top):

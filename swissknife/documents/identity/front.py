@@ -11,24 +11,8 @@ from swissknife.text.dates import dates
 
 _PAGES = 4
 _PAGE_CHARACTERS = 8_000
-_SMALL_WORDS = {
-    "a",
-    "an",
-    "and",
-    "as",
-    "at",
-    "by",
-    "for",
-    "from",
-    "in",
-    "of",
-    "on",
-    "or",
-    "the",
-    "to",
-    "via",
-    "with",
-}
+_SMALL_WORD = re.compile("a|an|and|as|at|by|for|from|in|of|on|or|the|to|via|with")
+_ACRONYM = re.compile(r"(?!LTD)[B-DF-HJ-NP-TV-XZ]+|US|UK|EU|AI|AG|.*\d.*")
 _WORD = re.compile(r"[^\W_]+")
 # TeX prints an accent as a character of its own, before its letter.
 _LOOSE_ACCENT = re.compile(r"([´¨˜¸])([^\W\d_])")
@@ -99,17 +83,12 @@ class Front:
     def _cased(self, word: str) -> str:
         """An acronym keeps the capitals that the running text gives it."""
         lower, spellings = word.lower(), self._spellings.get(word.lower(), Counter())
-        if lower in _SMALL_WORDS:
+        if _SMALL_WORD.fullmatch(lower):
             return lower
         usual = spellings.most_common(1)[0][0] if spellings else word.capitalize()
         if not usual.islower() and not (usual.isupper() and len(word) > 6) and spellings:
             return usual
-        is_acronym = word.isascii() and not re.search("[AEIOUY]", word) and lower != "ltd"
-        return (
-            word
-            if is_acronym or not word.isalpha() or lower in ("us", "uk", "eu", "ai", "ag")
-            else word.capitalize()
-        )
+        return word if _ACRONYM.fullmatch(word) else word.capitalize()
 
 
 def _lines(text: str) -> list[str]:
