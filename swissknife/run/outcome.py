@@ -46,6 +46,15 @@ class Outcome:
         return folder.file("changes.md") if "changes.md" in folder.addresses() else None
 
     @property
+    def html(self) -> Path:
+        return RunFolder(self.folder).file("report.html")
+
+    @property
+    def xlsx(self) -> Path | None:
+        """None if the report has no table."""
+        return RunFolder(self.folder).file("tables.xlsx") if self.document.tables else None
+
+    @property
     def claims(self) -> list[Claim]:
         return self.document.claims or []
 

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from swissknife.events import Event
-from swissknife.report.markdown.html import HtmlWriter
 from swissknife.run import Report
 from swissknife.toolset.views import clip
 from swissknife.trace import read_trace
@@ -27,9 +26,6 @@ _STYLE = """<style>
 .swissknife .steps td, .swissknife .steps th { text-align: left }
 .swissknife .steps .number { text-align: right; white-space: nowrap }
 .swissknife pre { white-space: pre-wrap; overflow-wrap: anywhere }
-.swissknife figure { margin: 1em 0 }
-.swissknife figcaption { font-size: .9em; opacity: .8 }
-.swissknife .report a { padding: 0 }
 .swissknife summary { cursor: pointer }
 .swissknife a.button { display: inline-block; margin-right: .6em; padding: .5em 1em; border-radius: 6px;
   background: #2f5f9e; color: #fff !important; text-decoration: none }
@@ -62,7 +58,11 @@ def summary_view(report: Report, web_switch: str) -> str:
 
 
 def report_view(report: Report) -> str:
-    return framed(HtmlWriter(report.document.tree()).html())
+    """report.html itself, in a frame that keeps it and the page around it out of each other's reach."""
+    page = html.escape(report.html.read_text(encoding="utf-8"))
+    allowed = "allow-scripts allow-popups allow-popups-to-escape-sandbox"  # a source's link opens a tab
+    look = "width:100%;height:760px;border:1px solid #8885;border-radius:8px"
+    return f'<div><iframe title="Report" sandbox="{allowed}" style="{look}" srcdoc="{page}"></iframe></div>'
 
 
 def trace_view(report: Report) -> str:

@@ -62,8 +62,10 @@ def test_two_visitors_ask_answer_read_download_follow_up_and_stop(model, visit, 
     expect(first.get_by_text("Calendar or fiscal year?", exact=True)).to_be_visible()
     first.get_by_label("Your answer").fill("Calendar")
     first.get_by_role("button", name="Send answer").click()
-    expect(first.get_by_role("heading", name="Ridership")).to_be_visible()
-    expect(first.get_by_text("${document.title} {{value}}").first).to_be_visible()
+    expect(first.frame_locator("[title=Report]").get_by_role("heading", name="Ridership")).to_be_visible()
+    expect(
+        first.frame_locator("[title=Report]").get_by_text("${document.title} {{value}}").first
+    ).to_be_visible()
     assert "Calendar" in model.seen(1)
     with first.expect_download() as download:
         first.get_by_text("Download report.docx").click()
@@ -81,6 +83,6 @@ def test_two_visitors_ask_answer_read_download_follow_up_and_stop(model, visit, 
     model.script = [finish(REPORT.replace("Ridership", "Second look"))]
     first.get_by_label("Follow-up question").fill("And in 2024?")
     first.get_by_role("button", name="Follow up").click()
-    expect(first.get_by_role("heading", name="Second look")).to_be_visible()
+    expect(first.frame_locator("[title=Report]").get_by_role("heading", name="Second look")).to_be_visible()
     assert "electric-bus-review" not in model.seen()
     assert len(list(tmp_path.glob("reports/visit-*"))) == 2

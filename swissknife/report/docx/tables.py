@@ -74,7 +74,7 @@ def _columns(rows: list[list[Node]], room: int, right_to_left: bool) -> tuple[in
     lengths = [[_length(cell) for cell in column] for column in cells]
     size, widths = _fit(texts, lengths, room)
     alignments = [
-        header.detail or ("right" if index and not right_to_left and _holds_amounts(texts[index][1:]) else "")
+        header.detail or ("right" if index and not right_to_left and holds_amounts(texts[index][1:]) else "")
         for index, header in enumerate(rows[0])
     ]
     columns = []
@@ -116,7 +116,7 @@ def _is_amount(text: str) -> bool:
     return len(text) < 30 and bool(_AMOUNT.fullmatch(text.strip()))
 
 
-def _holds_amounts(texts: list[str]) -> bool:
+def holds_amounts(texts: list[str]) -> bool:
     values = [text for text in texts if not _NO_VALUE.fullmatch(text.strip())]
     return bool(values) and all(map(_is_amount, values))
 

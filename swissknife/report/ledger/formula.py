@@ -55,7 +55,7 @@ _EXPONENTS = range(1, 101)
 
 def evaluate(formula: str, values: Mapping[str, float]) -> tuple[float, list[str]]:
     """The formula's value, and the inputs that it uses."""
-    tree = _parse(formula)
+    tree = parse(formula)
     used = _inputs(tree)
     if unknown := [name for name in used if name not in values]:
         raise UsageError(f"The formula uses {unknown[0]}, which is not in inputs. Add it, with its citation.")
@@ -75,7 +75,7 @@ def evaluate(formula: str, values: Mapping[str, float]) -> tuple[float, list[str
     return result, used
 
 
-def _parse(formula: str) -> ast.expr:
+def parse(formula: str) -> ast.expr:
     if len(formula) > MAX_LENGTH:
         raise UsageError(f"A formula has at most {MAX_LENGTH} characters. Calculate it in steps.")
     if "#" in formula:
@@ -88,7 +88,7 @@ def _parse(formula: str) -> ast.expr:
         ) from None
 
 
-def _operands(node: ast.expr) -> list[ast.expr]:
+def operands(node: ast.expr) -> list[ast.expr]:
     match node:
         case ast.Name() | ast.Constant(value=int() | float()):
             return []
@@ -107,7 +107,7 @@ def _operands(node: ast.expr) -> list[ast.expr]:
 def _inputs(node: ast.expr) -> list[str]:
     if isinstance(node, ast.Name):
         return [node.id]
-    return list(dict.fromkeys([name for operand in _operands(node) for name in _inputs(operand)]))
+    return list(dict.fromkeys([name for operand in operands(node) for name in _inputs(operand)]))
 
 
 def _value(node: Any, values: Mapping[str, float]) -> float:
@@ -118,7 +118,7 @@ def _value(node: Any, values: Mapping[str, float]) -> float:
     function = (
         _FUNCTIONS[getattr(node.func, "id", "")] if isinstance(node, ast.Call) else _OPERATORS[type(node.op)]
     )
-    return float(function(*[_value(operand, values) for operand in _operands(node)]))
+    return float(function(*[_value(operand, values) for operand in operands(node)]))
 
 
 def _check_constants(tree: ast.expr) -> None:
@@ -139,7 +139,7 @@ def _constants(node: ast.expr) -> list[tuple[ast.expr, ast.expr]]:
     """Each largest part that holds no input, with its parent. "7 * 100 + 3" is judged as 703."""
     return [
         pair
-        for operand in _operands(node)
+        for operand in operands(node)
         for pair in (_constants(operand) if _inputs(operand) else [(node, operand)])
     ]
 

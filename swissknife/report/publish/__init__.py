@@ -1,4 +1,4 @@
-"""From a draft to a folder: report.md, report.docx, references.bib, evidence.pdf and figures/."""
+"""From a draft to a folder: the report as Word, Markdown and HTML, its tables, evidence and sources."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -20,6 +20,8 @@ from swissknife.report.publish.fitting import number_notes
 from swissknife.report.publish.notes import Notes
 from swissknife.report.publish.places import Places
 from swissknife.report.publish.sources import Bibliography, put_markers_before_stops
+from swissknife.report.publish.viewer import report_html
+from swissknife.report.publish.workbook import tables_xlsx
 from swissknife.report.review import Review, Reviewer
 from swissknife.report.wording import Wording
 
@@ -52,7 +54,7 @@ def checked_report(
     about: About,
     template: str | Path | None = None,
 ) -> CheckedReport:
-    """Writes only what the report refers to: evidence.pdf, references.bib and figures/."""
+    """Writes all but report.md and report.docx."""
     own, records = RunFolder(folder), Records(library, ledger.entries)
     if review and review.draft.text != printable(draft):
         review = Reviewer(library, ledger).review(draft)
@@ -83,7 +85,7 @@ def checked_report(
     own.write("references.bib", bibtex(bibliography.sources))
 
     about = replace(about, notes=(*about.notes, *evidence.remarks))
-    return CheckedReport(
+    report = CheckedReport(
         with_notice(body.blocks, about, wording),
         body.notes,
         claims,
@@ -95,3 +97,9 @@ def checked_report(
         records,
         wording,
     )
+    own.write("report.html", report_html(report, own.path))
+    if report.tables:
+        own.write("tables.xlsx", tables_xlsx(report))
+    else:
+        own.remove("tables.xlsx")
+    return report

@@ -99,7 +99,7 @@ class CheckedReport:
             footnotes[label] = [Node("paragraph", children=spans)]
             return Node("note", label)
 
-        appendix, anchors = self._appendix(with_notes=self.footnotes != "whole")
+        appendix, anchors = self.appendix(with_notes=self.footnotes != "whole")
         body = self._printed(
             marked, lambda spans, note: _linked(spans, _target(note, anchors.get(note, "")), note)
         )
@@ -108,7 +108,7 @@ class CheckedReport:
 
     def markdown(self) -> str:
         """Jupyter has no footnotes, so here a note is a link in the text and an item in a list."""
-        heading, (tables, _) = self.wording.say(phrases.NOTES), self._appendix(with_notes=False)
+        heading, (tables, _) = self.wording.say(phrases.NOTES), self.appendix(with_notes=False)
         appendix = f"#{slug(self.wording.say(phrases.APPENDIX))}"  # Markdown's paragraphs have no anchors
         body = self._printed(
             lambda note: link(f"[{note.number}]", note.address or f"#{slug(heading)}"),
@@ -145,7 +145,7 @@ class CheckedReport:
 
         return rewrite(self.body, change)
 
-    def _appendix(self, with_notes: bool) -> tuple[list[Node], dict[Note, str]]:
+    def appendix(self, with_notes: bool) -> tuple[list[Node], dict[Note, str]]:
         """Its blocks, and the address of each note's entry."""
         say, entries = self.wording.say, list(note_entries(self.notes, self.wording)) if with_notes else []
         blocks = [small(entry.spans, entry.anchor) for entry in entries]

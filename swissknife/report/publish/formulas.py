@@ -25,7 +25,7 @@ class Formulas:
         return self._places.quotes(pages[0], given.quote, format_number(abs(given.value))) if pages else []
 
     def formula(self, entry: Calculation) -> list[Node]:
-        terms = {given.name: self._term(given) for given in entry.inputs}
+        terms = {given.name: self.term(given) for given in entry.inputs}
         formula = _TOKEN.sub(lambda m: terms.get(m[0]) or _SIGNS.get(m[0].strip(), m[0]), entry.formula)
         name, value = (
             f" ({shorten(entry.label, 80)})" * bool(entry.label),
@@ -52,7 +52,7 @@ class Formulas:
         source = stopped([text(f" {wording.say(phrases.SOURCE)}: "), *joined(origins, "; ")])
         return self.formula(entry) + source * bool(origins)
 
-    def _term(self, given: Input) -> str:
+    def term(self, given: Input) -> str:
         """An input's name is the model's shorthand, so it is shown only where the source has its words."""
         entry, quotes = self._records.entries.get(given.citation.source), self.quotes(given)
         cells = [cell for quote in quotes for cell in quote.cells]

@@ -84,11 +84,7 @@ def _mark(page: "pymupdf.Page", quotes: list[Quote]) -> None:
     framed: set[Rect] = set()
     unplaced = []
     for quote in quotes:
-        areas = {box: pymupdf.Rect(box) * page.derotation_matrix for box in quote.boxes}
-        inside = [n for n, word in enumerate(words) if any(_middle(word) in area for area in areas.values())]
-        found = set(inside) if quote.cells and areas else _spelling(quote.text, words, inside)
-        if not found and not areas:
-            found = _spelling(quote.text, words, [n for n, word in enumerate(words) if word[8]])
+        found, areas = _locate(quote, page, words)
         if fresh := sorted(found - marked):
             page.add_highlight_annot(_lines(words, fresh))
         marked |= found
@@ -101,6 +97,26 @@ def _mark(page: "pymupdf.Page", quotes: list[Quote]) -> None:
         unplaced += [] if found or areas else [quote.text]
     if unplaced:
         page.add_text_annot(pymupdf.Point(12, 24), "\n\n".join(f"“{quote}”" for quote in unplaced))
+
+
+def quote_boxes(page: "pymupdf.Page", quotes: list[Quote]) -> dict[Quote, list[Rect]]:
+    """What is highlighted for each, on the page as it is displayed."""
+    words, boxes = _words(page), {}
+    for quote in quotes:
+        lines = _lines(words, sorted(_locate(quote, page, words)[0]))
+        boxes[quote] = [tuple(line * page.rotation_matrix) for line in lines] or list(quote.boxes)
+    return boxes
+
+
+def _locate(quote: Quote, page: "pymupdf.Page", words: list[Any]) -> tuple[set[int], dict[Rect, Any]]:
+    """Its words, and its boxes on the unturned page."""
+    import pymupdf
+
+    areas = {box: pymupdf.Rect(box) * page.derotation_matrix for box in quote.boxes}
+    if not areas:
+        return _spelling(quote.text, words, [n for n, word in enumerate(words) if word[8]]), areas
+    inside = [n for n, word in enumerate(words) if any(_middle(word) in area for area in areas.values())]
+    return set(inside) if quote.cells else _spelling(quote.text, words, inside), areas
 
 
 def _words(page: "pymupdf.Page") -> list[Any]:
