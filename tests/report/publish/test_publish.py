@@ -161,7 +161,8 @@ def test_a_failure_in_the_evidence_file_loses_no_report(published, orchard, tmp_
     markdown = published(HARVEST)
     assert "evidence.pdf lacks the pages of orchard.pdf: It is gone." in markdown
     assert "evidence.pdf#" not in markdown
-    assert {path.name for path in tmp_path.glob("[!.]*")} == {"references.bib", "report.docx", "report.md"}
+    written = {path.name for path in tmp_path.glob("[!.]*")}
+    assert written == {"references.bib", "report.docx", "report.html", "report.md"}
 
 
 def test_the_users_own_plot_survives(published, ledger, tmp_path):
