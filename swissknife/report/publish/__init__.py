@@ -64,15 +64,20 @@ def checked_report(
     places = Places(records, wording)
     notes = Notes(records, places, wording)
     body = Body(parsed, claims, records, own.path, places.credit, wording)
-
-    # Notes and evidence.pdf name each other's numbers, so the notes are drafted first and finished last.
-    notes.gather(body.notes)
     cited = dict.fromkeys(
         citation.source for note in body.notes for citation in records.follow(note.citations)
     )
     bibliography = Bibliography(
         (library.source(id) for id in cited if id in records.ids), about.style, wording
     )
+    if (
+        about.style != "footnotes"
+    ):  # its source lines need the numbers and letters that the whole body decides
+        places.name_as_in(bibliography)
+        body = Body(parsed, claims, records, own.path, places.credit, wording)
+
+    # Notes and evidence.pdf name each other's numbers, so the notes are drafted first and finished last.
+    notes.gather(body.notes)
     marked = [note for note in body.notes if not note.table and about.style != "footnotes"]
     notes.write(body.notes, expected_pages(body.notes, library))
     places.mark(marked, bibliography)

@@ -39,6 +39,9 @@ class Places:
             return self._wording.pages(numbers[sources[0].id])  # the title would fill every row
         return "; ".join(plain(self.place(id, pages)) for id, pages in numbers.items())
 
+    def name_as_in(self, bibliography: Bibliography) -> None:
+        self._names |= bibliography.names(self._names)
+
     def mark(self, notes: Sequence[Note], bibliography: Bibliography) -> None:
         """For the styles that cite in the text. Where pages are not all the evidence, it names the note."""
         for note in notes:

@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from zipfile import ZipFile
 
 import pytest
 
@@ -63,6 +64,15 @@ def test_numbers_follow_the_order_of_citation_and_a_doubt_names_its_note(library
     ]
 
 
+@pytest.mark.parametrize(
+    ("style", "name"), [("apa", "Chou &amp; Byron (2025b)"), ("numbered", "[1] Chou and Byron, Trams")]
+)
+def test_a_source_line_follows_the_style(library, tmp_path, style, name):
+    table = "# Totals\n\n|Mode|Riders|\n|-|-|\n|Trams|41 million [@b, p. 1]|"
+    _, paragraphs = published(library, f"{DRAFT}\n\n{table}", tmp_path, style)
+    assert any(paragraph.startswith(f"Source: {name}, p. 1.") for paragraph in paragraphs)
+
+
 def test_a_footnote_says_that_its_paper_is_retracted(library, tmp_path):
     published(library, DRAFT, tmp_path, "footnotes")
     assert "Almanac (retracted, abstract only), p. 1" in word(tmp_path, "footnotes", "footnote")[1]
@@ -88,6 +98,8 @@ def test_a_web_page_is_cited_with_its_publisher_and_a_link_to_the_quote(tmp_path
     assert source.page_count > 1 and "part " not in markdown
     fragment = "#:~:text=Low%2Dfloor%20trams%20carried%2041%20million%20riders."
     assert f"[Larkmere Post, Trams return]({source.url}{fragment})" in markdown
+    package = ZipFile(tmp_path / "report.docx")
+    assert any(fragment[1:].encode() in package.read(name) for name in package.namelist())
 
 
 def test_bibtex_keeps_source_text_as_text_and_keys_apart():
