@@ -1,7 +1,7 @@
 """A report's body: the draft's tree, with notes, flags and figures put in their places."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise, takewhile
 from pathlib import Path
@@ -47,7 +47,7 @@ class Body:
             (s.figure for s in draft.statements if s.kind == "figure"), records, folder
         )
         self._replaced: dict[Node, list[Node]] = {}
-        self._typed_lines = _source_lines(draft, wording)
+        self._typed_lines = _source_lines(draft, self._claims, wording)
         in_source_line = set(self._typed_lines.values())
         tables = {row: node for node in walk(draft.blocks) if node.kind == "table" for row in node.children}
         heading = ""
@@ -107,6 +107,8 @@ class Body:
         first = len(self.notes)
         for row in rows:
             self._replaced |= {marker: [text(marker.text)] for marker in row.markers}
+            for cell in filter(_is_only_citation, row.cells):
+                self._replaced[cell.markers[0]] = [text(self._credit(cell.own, True))]
             self._flag(row)
             for cell in row.cells:
                 self._cell(cell, row)
@@ -123,9 +125,7 @@ class Body:
             self._claims.get(cell),
             cell.citations if not self._is_checked and cell in row.parts else (),
         )
-        if cell.markers and not cell.words:  # a column of sources
-            citations = cell.own
-            self._replaced[cell.markers[0]] = [text(self._credit(citations, True))]
+        citations = cell.own if _is_only_citation(cell) else citations
         typed = " ".join(filter(None, (marker.typed_note for marker in cell.markers)))
         self._flag(cell)
         note = self._note(
@@ -190,16 +190,24 @@ class Body:
         return replace(figure, children=[*marks[:1], *caption, *marks[1:], *note], picture=picture)
 
 
-def _source_lines(draft: Draft, wording: Wording) -> dict[Node, Node]:
-    """By table, the paragraph under it that says "Source: ..." or holds only citations."""
+def _source_lines(draft: Draft, checked: Collection[Statement], wording: Wording) -> dict[Node, Node]:
+    """By table, the paragraph under it that says "Source: ..." or holds only citations. One that
+    needs a note of its own stays prose."""
     names = {wording.say(phrases.SOURCE), wording.say(phrases.SOURCES), phrases.SOURCE, phrases.SOURCES}
-    typed_notes = {s.block for s in draft.statements if any(marker.typed_note for marker in s.markers)}
+    with_notes = {
+        s.block for s in draft.statements for marker in s.markers if marker.typed_note or s in checked
+    }
     return {
         table: below
         for table, below in pairwise(draft.blocks)
-        if (table.kind, below.kind) == ("table", "paragraph") and below not in typed_notes
+        if (table.kind, below.kind) == ("table", "paragraph") and below not in with_notes
         if re.split("[:：]", plain([below]))[0].strip(" .") in {"", *names}
     }
+
+
+def _is_only_citation(cell: Statement) -> bool:
+    """As in a column of sources."""
+    return bool(cell.markers) and not cell.words
 
 
 def _says_more_than_source(line: str) -> bool:
