@@ -173,7 +173,7 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
 
 
 def _clipped_away(page: pymupdf.Page) -> list[Box]:
-    """The parts of pictures that a crop hides. A picture in a round or shaped frame counts whole."""
+    """The parts of pictures that a crop hides. One that is tilted or in a shaped frame counts whole."""
     import pymupdf
 
     mupdf: Any = pymupdf.mupdf
@@ -199,7 +199,8 @@ def _clipped_away(page: pymupdf.Page) -> list[Box]:
                 mupdf.fz_device_current_scissor(self),
             )
             whole, frame = (Box(place.x0, place.y0, place.x1, place.y1) for place in places)
-            hidden.extend([whole] if any(shaped) else _around(frame, whole))
+            is_tilted = abs(by.a * by.b) > 1  # blanking any part of it would blank far more
+            hidden.extend([whole] if any(shaped) or is_tilted else _around(frame, whole))
 
         clip_stroke_path = clip_stroke_text = clip_text
         end_mask = clip_image_mask

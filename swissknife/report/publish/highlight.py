@@ -68,12 +68,15 @@ def _disarm_unshown_annotations(page: "pymupdf.Page") -> None:
     """Baking would print them."""
     import pymupdf
 
-    document, unshown = page.parent, pymupdf.mupdf.PDF_ANNOT_IS_HIDDEN | pymupdf.mupdf.PDF_ANNOT_IS_NO_VIEW
-    off = {f"{xref} 0 R" for xref, layer in document.get_ocgs().items() if not layer["on"]}
-    for xref, _, _ in page.annot_xrefs():
-        flags, layer, kind = (document.xref_get_key(xref, key)[1] for key in ("F", "OC", "Subtype"))
-        if (flags.isdigit() and int(flags) & unshown) or layer in off or kind in ("/Text", "/FileAttachment"):
-            document.xref_set_key(xref, "Subtype", "/Link")  # which is neither baked nor copied
+    mupdf: Any = pymupdf.mupdf  # an annotation need not be an object with a number of its own
+    unshown = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
+    off = {xref for xref, layer in page.parent.get_ocgs().items() if not layer["on"]}
+    listed = mupdf.pdf_dict_gets(mupdf.pdf_page_from_fz_page(page.this).obj(), "Annots")
+    for note in (mupdf.pdf_array_get(listed, n) for n in range(mupdf.pdf_array_len(listed))):
+        flags, layer, kind = (mupdf.pdf_dict_gets(note, key) for key in ("F", "OC", "Subtype"))
+        is_private = mupdf.pdf_to_name(kind) in ("Text", "FileAttachment")
+        if mupdf.pdf_to_int(flags) & unshown or mupdf.pdf_to_num(layer) in off or is_private:
+            mupdf.pdf_dict_puts(note, "Subtype", mupdf.pdf_new_name("Link"))  # neither baked nor copied
 
 
 def _mark(page: "pymupdf.Page", quotes: list[Quote]) -> None:

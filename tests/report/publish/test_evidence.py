@@ -133,3 +133,17 @@ def test_what_is_cropped_off_a_picture_is_gone(crop):
     for xref in filter(copy.xref_is_image, range(1, copy.xref_length())):
         colours = pymupdf.Pixmap(copy, xref).pil_image().convert("RGB").getcolors(2**20)
         assert (255, 0, 0) not in [colour for _, colour in colours]
+
+
+def test_a_tilted_scan_that_overhangs_its_page_is_still_shown():
+    pdf = one_page()
+    pdf[0].insert_image(pdf[0].rect, stream=png("blue"), keep_proportion=False)
+    last = pdf[0].get_contents()[-1]
+    pdf.update_stream(last, b"q 1 .03 -.03 1 0 0 cm " + pdf.xref_stream(last) + b" Q")
+    assert evidence(pdf)[0].get_pixmap().pixel(300, 400)[0] < 20
+
+
+def test_a_sticky_note_written_into_the_page_itself_stays_behind():
+    pdf = one_page()
+    pdf.xref_set_key(pdf[0].xref, "Annots", "[<</Subtype/Text/Rect[9 9 30 30]/Contents(SECRET)>>]")
+    assert "SECRET" not in everything_in(evidence(pdf))
