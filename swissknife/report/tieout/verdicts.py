@@ -52,7 +52,7 @@ class Verdicts:
         tally = _Tally()
         for figure in item.figures:
             working = (
-                None if figure.support and figure.fit >= SURE else recompute(figure, groups, self.search)
+                None if figure.support and (figure.fit >= SURE or not figure.is_change) else recompute(figure, groups, self.search)
             )
             self._count(figure, working, tally)
         doubted = self.more_pages(item) if tally.problems and not tally.missing else []
