@@ -24,7 +24,9 @@ from swissknife.report.review.claims import Claim
 MEMOS = Path(__file__).parent / "memos"
 UNTUNED = ("WALMART_2020_10K", "nces-graduate-borrowing")  # written after the method was settled
 FIGURE = re.compile(r"(?P<right>\d[\d,.]*)\{(?P<year>[^;}]*);?(?P<row>[^}]*)\}(?P<scale> [mb]illion)?")
-OPPOSITES = "rose/fell increased/decreased grew/shrank climbed/declined jumped/dropped widened/narrowed up/down"
+OPPOSITES = (
+    "rose/fell increased/decreased grew/shrank climbed/declined jumped/dropped widened/narrowed up/down"
+)
 OPPOSITE = {a: b for pair in OPPOSITES.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
 OPPOSITE |= {"slipped": "rose"}
 MOVE = re.compile(rf"\b(?<!made )(?<!ate )({'|'.join(OPPOSITE)})(?= (?:to |by |from )?(?:about )?\$?\d)")
@@ -104,10 +106,10 @@ def score(memo: Path, source: Path, seed: int, model: str, show: bool) -> Counte
 
 def line(name: str, t: Counter[str]) -> str:
     errors, right = t["errors"] or 1, t["right"] or 1
+    caught = f"{t['caught'] / errors:6.1%} flagged, {t['given'] / errors:6.1%} with the right value"
     return (
-        f"{name[:28]:28} {t['errors']:4} errors: {t['caught'] / errors:6.1%} flagged, {t['given'] / errors:6.1%} "
-        f"with the right value, {t['passed']} called found | {t['right']:4} right: {t['alarms'] / right:5.1%} "
-        f"flagged | {t['calls']} requests"
+        f"{name[:24]:24} {t['errors']:3} errors: {caught}, {t['passed']} called found | "
+        f"{t['right']:3} right figures: {t['alarms'] / right:5.1%} flagged | {t['calls']} requests"
     )
 
 
@@ -131,7 +133,9 @@ def speed(source: Path) -> None:
         report = swissknife.check_draft(draft, source, "rules", Path(folder, "out"), cache=Path(folder, "a"))
         checking, start = time.perf_counter() - start, time.perf_counter()
         needed = sorted({page for c in report.claims for cited in c.citations for page in cited.pages})
-        fresh = swissknife.Library(Path(folder, "b"), settings=library.settings.model_copy(update={"rerank": False}))
+        fresh = swissknife.Library(
+            Path(folder, "b"), settings=library.settings.model_copy(update={"rerank": False})
+        )
         fresh.pages(fresh.add(source).id, needed)
         reading = time.perf_counter() - start
     print(f"{len(report.claims)} claims, {len(report.flagged)} flagged, on {len(needed)} pages")
@@ -149,8 +153,9 @@ def main() -> None:
     args = parser.parse_args()
     sources = {path.stem: path for path in args.data.glob("*/pdfs/*.pdf")}
     if args.speed:
-        return speed(sources["BOEING_2022_10K"])
-    memos = sorted(MEMOS.glob(f"*{args.only}*.md"), key=lambda memo: (memo.stem in UNTUNED, memo))
+        speed(sources["BOEING_2022_10K"])
+        return
+    memos = sorted(MEMOS.glob(f"{args.only}*.md"), key=lambda memo: (memo.stem in UNTUNED, memo))
     for is_untuned, group in groupby(memos, lambda memo: memo.stem in UNTUNED):
         total: Counter[str] = Counter()
         for memo in group:

@@ -38,7 +38,8 @@ REFERENCE_WORDS = (
 )
 
 RISING = (
-    r"ris(?:e|es|en|ing)|rose|increas\w+|gr[eo]w(?:s|n|ing|th)?|up(?! to| of)|higher|climb\w*"
+    r"ris(?:e|es|en|ing)|rose|increas\w+|gr[eo]w(?:s|n|ing|th)?|higher|climb\w*"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!took )(?<!ate )(?<!set )up(?! to| of)"
     r"|jump\w*|surg(?:e|ed|es)"
     r"|soar\w*|widen\w*|expand(?:ed|s)|raised|doubled|tripled|(?:ge|an)?stieg\w*|steig\w+|wuchs\w*|erhöh\w+"
     r"|aument\w+|subi\w+|creci\w+|increment[óo]\w*|augment[ée]\w*|hausse|progressé|ارتفع\w*"

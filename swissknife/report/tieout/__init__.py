@@ -12,9 +12,9 @@ from swissknife.report.draft.citations import Citation
 from swissknife.report.draft.parsing import Cited
 from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.markdown.nodes import walk
-from swissknife.report.publish.notes import Notes
+from swissknife.report.publish.places import Places
 from swissknife.report.review import Review
-from swissknife.report.review.cases import Judge
+from swissknife.report.review.cases import Case, Judge
 from swissknife.report.review.findings import Finding
 from swissknife.report.tieout.figures import Figure, Search
 from swissknife.report.tieout.finder import Finder
@@ -38,7 +38,7 @@ class TieOut:
         self._draft = Draft.read(manuscript.markdown, records.ids)
         self._items = list(read_items(self._draft, records.library, sources))
         self._findings = {item: Finding.settled(item.statement, _STOPPED) for item in self._items}
-        self._name = Notes(records, Wording()).name
+        self._name = Places(records, Wording()).name
 
     def check(self, may_go_on: Callable[[], None]) -> None:
         """If `may_go_on` raises, the claims stay unchecked."""
@@ -59,7 +59,7 @@ class TieOut:
         cases = [finding.case for finding in found.values()]
         cases = self._judge.read(cases) if self._judge else cases
         self._findings = {
-            item: _concluded(item, replace(finding, case=case), finding.verdict)
+            item: _concluded(item, finding, case)
             for (item, finding), case in zip(found.items(), cases, strict=True)
             if case.needs_source or item.figures
         }
@@ -140,15 +140,23 @@ class TieOut:
         ]
 
 
-def _concluded(item: Item, finding: Finding, by_rules: Verdict) -> Finding:
-    """After the judge: only pages with a quote are cited, and a source that was not read is named."""
-    verdict = finding.verdict
-    if verdict.status != "found" and by_rules.corrections and verdict.reason != by_rules.reason:
-        verdict = replace(verdict, reason=by_rules.reason, quote=by_rules.quote)
+def _concluded(item: Item, ruled: Finding, judged: Case) -> Finding:
+    """Only pages with a quote are cited, and a source that the draft cites but we lack is named."""
+    verdict, quotes = judged.verdict, judged.quotes
+    if verdict.status == ruled.verdict.status == "found" or verdict.corrections:
+        # The rules' words name the page, the right value and any working.
+        verdict, quotes = (
+            replace(verdict, reason=ruled.verdict.reason, quote=ruled.verdict.quote),
+            ruled.case.quotes,
+        )
     if unread := shorten("; ".join(r.text for r in item.references if not r.pages), 120):
         is_open = verdict.status in ("weak", "missing") and not verdict.quote and not verdict.corrections
         reason = f"{verdict.reason} What it cites is not among the sources: {unread}."
         verdict = replace(verdict, status="unchecked" if is_open else verdict.status, reason=reason)
-    quoted = (page for page, quote in zip(finding.pages, finding.case.quotes, strict=False) if page and quote)
-    citations = tuple(Citation(page.source, (page.number,)) for page in quoted if verdict.quote)
-    return replace(finding.with_verdict(verdict), citations=citations)
+    pages = [
+        page for page, quote in zip(ruled.pages, quotes, strict=False) if page and quote and verdict.quote
+    ]
+    citations = tuple(Citation(page.source, (page.number,)) for page in pages)
+    return replace(
+        ruled, case=replace(judged, verdict=verdict, quotes=quotes if pages else ()), citations=citations
+    )

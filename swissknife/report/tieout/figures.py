@@ -99,6 +99,15 @@ class Figure:
         return bool(naming(self.clause.subject)) and not BASELINE.search(self.clause.before)
 
     @property
+    def precision(self) -> int:
+        return len(self.digits.rstrip("0"))
+
+    @property
+    def is_settled(self) -> bool:
+        """Many digits under the right words are no accident."""
+        return bool(self.support) and self.fit >= (NAMED if self.precision > 2 else SURE)
+
+    @property
     def digits(self) -> str:
         value, step = self.number.readings[0]
         return str(round(value / step))
@@ -141,7 +150,7 @@ class Search:
             for page in self._candidates(figure, figures, scope):
                 pages += [page] * (page not in pages)
                 self._weigh(figure, figures, pages)
-                if figure.support and figure.fit >= SURE:
+                if figure.is_settled:
                     break
         for figure in figures:
             self._weigh(figure, figures, pages)
@@ -186,7 +195,9 @@ class Search:
         seen = max(faults, key=fits.__getitem__, default=None)
         best = max((e for e in faults if not faults[e]), key=fits.__getitem__, default=None)
         rivals = [e for e in fits if e not in faults and e.place not in taken]
-        contest = max((fits[e] for e in (*rivals, *faults)), default=0)
+        # Another page may have the same words for a part of the whole, and so counts for less.
+        afar = {e for e in fits if best and e.page != best.page and figure.precision > 2}
+        contest = max((fits[e] - _CLEARLY_BETTER * (e in afar) for e in (*rivals, *faults)), default=0)
         figure.pages, figure.fit = list(pages), fits[best] if best else 0
         is_beaten = contest >= NAMED and contest > figure.fit + _CLEARLY_BETTER
         figure.support = best if figure.fit >= _enough(figure) and not is_beaten else None
@@ -222,7 +233,7 @@ def _entries(page: PageRef, reading: Reading) -> Iterator[Entry]:
 
 def _enough(figure: Figure) -> float:
     """The fewer its digits, the more the words must say."""
-    return {0: 0.55, 1: 0.55, 2: 0.5, 3: 0.4}.get(len(figure.digits.rstrip("0")), 0.25)
+    return {0: 0.55, 1: 0.55, 2: 0.5, 3: 0.4}.get(figure.precision, 0.25)
 
 
 def _may_replace(figure: Figure, entry: Entry) -> bool:

@@ -34,6 +34,11 @@ class Item:
     figures: list[Figure] = field(default_factory=list)
 
     @property
+    def words(self) -> str:
+        cell = self.subject
+        return cell if isinstance(cell, str) else f"{cell.row_header} {cell.column_header} {cell.text}"
+
+    @property
     def scope(self) -> frozenset[PageRef]:
         """The pages that it cites, if any."""
         return frozenset(page for reference in self.references for page in reference.pages)

@@ -7,7 +7,7 @@ from swissknife.report.markdown.nodes import Node, Tree, joined, link, styled, t
 from swissknife.report.markdown.sanitize import to_markdown
 from swissknife.report.phrases import count
 from swissknife.report.publish.document import CheckedReport, section
-from swissknife.report.publish.notes import Notes
+from swissknife.report.publish.places import Places
 from swissknife.report.review.claims import Claim
 from swissknife.text.cutting import shorten
 
@@ -33,7 +33,7 @@ def comments(draft: Draft, report: CheckedReport) -> Iterator[tuple[str, str]]:
     """Each passage of the draft in order, with its comment or "". Claims in its footnotes come last."""
     claims, name = (
         {claim.statement: claim for claim in report.claims or ()},
-        Notes(report.records, report.wording).name,
+        Places(report.records, report.wording).name,
     )
     passages = [part for s in draft.statements for part in ([s] if s in claims else s.cells or [s])]
     for passage in dict.fromkeys([*passages, *claims]):
@@ -50,7 +50,7 @@ def comments(draft: Draft, report: CheckedReport) -> Iterator[tuple[str, str]]:
 
 
 def summary(name: str, report: CheckedReport, cut_short: str | None) -> str:
-    claims, notes = report.claims or [], Notes(report.records, report.wording)
+    claims, places = report.claims or [], Places(report.records, report.wording)
 
     def entry(claim: Claim) -> list[Node]:
         cell, verdict = claim.statement.cell, claim.verdict
@@ -60,7 +60,7 @@ def summary(name: str, report: CheckedReport, cut_short: str | None) -> str:
         for page, quote in claim.quotes if claim.citations else ():
             shown = report.evidence.get(page)
             address = shown.address if shown else report.records.library.source(page.source).url or ""
-            parts.append([link(notes.name(page), address), text(f": “{shorten(quote, 400)}”")])
+            parts.append([link(places.name(page), address), text(f": “{shorten(quote, 400)}”")])
         return joined(parts, " ")
 
     problems = sorted((c for c in claims if outcome(c) != "Found"), key=lambda c: _OUTCOMES.index(outcome(c)))

@@ -13,7 +13,7 @@ from swissknife.report.tieout.derived import Working, recompute
 from swissknife.report.tieout.figures import SURE, Entry, Figure, Search
 from swissknife.report.tieout.finder import naming
 from swissknife.report.tieout.items import Item
-from swissknife.text.cutting import shorten
+from swissknife.text.cutting import shorten, terms
 from swissknife.text.plain import read_text
 
 _NOT_SAID = "No passage was found that says this."
@@ -52,7 +52,9 @@ class Verdicts:
         tally = _Tally()
         for figure in item.figures:
             working = (
-                None if figure.support and (figure.fit >= SURE or not figure.is_change) else recompute(figure, groups, self.search)
+                None
+                if figure.is_settled or (figure.support and not figure.is_change)
+                else recompute(figure, groups, self.search)
             )
             self._count(figure, working, tally)
         doubted = self.more_pages(item) if tally.problems and not tally.missing else []
@@ -77,10 +79,7 @@ class Verdicts:
     def on_words(self, item: Item, scope: Collection[PageRef]) -> Finding:
         """Some page will share a short sentence's words by chance, so one passage must have them."""
         finder = self.search.finder
-        weights = {
-            term: finder.weight(term)
-            for term in naming(Case(item.subject, (), Verdict("found", "", "")).words)
-        }
+        weights = {term: finder.weight(term) for term in naming(item.words)}
 
         def shared(finding: Finding) -> float:
             held = naming(f"{finding.verdict.quote} {finding.case.evidence[0].identity}")
@@ -146,7 +145,15 @@ class Verdicts:
         pages = list(dict.fromkeys(pages))
         citations = tuple(Citation(page.source, (page.number,)) for page in pages)
         evidence = [Cited(each.content, each.identity) for each in self.records.evidence(citations)]
-        verdict, quotes = check_against(item.subject, evidence, context=item.heading, known=tally.known)
+        # To the rules "headcount" is not on a page that says "workforce", unless it is the claim's topic.
+        held = {
+            term for page in tally.quotes for entry in self.search.entries(page)[:1] for term in entry.far
+        }
+        reworded = (
+            word for word in item.words.split() if naming(word) - terms(word) and naming(word) <= held
+        )
+        context = " ".join([item.heading, *reworded])
+        verdict, quotes = check_against(item.subject, evidence, context=context, known=tally.known)
         quotes = [
             " … ".join(dict.fromkeys(tally.quotes.get(p, [q]))) for p, q in zip(pages, quotes, strict=True)
         ]
