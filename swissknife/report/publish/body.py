@@ -12,7 +12,7 @@ from swissknife.report.draft.citations import Citation
 from swissknife.report.draft.parsing import Cited
 from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.records import Records
-from swissknife.report.markdown.nodes import QUIET, Node, link, plain, rewrite, text, walk
+from swissknife.report.markdown.nodes import QUIET, Node, link, plain, rewrite, styled, text, walk
 from swissknife.report.markdown.spans import trimmed
 from swissknife.report.markdown.targets import may_link, own_picture
 from swissknife.report.publish.document import Note, small
@@ -23,7 +23,11 @@ from swissknife.report.wording import Wording
 from swissknife.text.cutting import shorten
 
 # What code, and not the model, adds to a draft.
-_OWN_HEADINGS = (phrases.CONFLICTS, phrases.LOW_CONFIDENCE)
+_OWN_WORDS = [
+    *(phrases.CONFLICTS, phrases.LOW_CONFIDENCE, phrases.DIGEST_TITLE, phrases.DIGEST_OPENING),
+    *(phrases.DIGEST_NO_MATCH, phrases.DIGEST_NEAR_MISS, phrases.DIGEST_SEE_ABOVE),
+    *(phrases.DIGEST_MORE_SOURCES, phrases.DIGEST_OTHERS, phrases.DIGEST_FIGURES),
+]
 
 
 class Body:
@@ -67,13 +71,11 @@ class Body:
                 else:
                     self._cite(statement)
                     self._flag(statement)
-        self.blocks = self._without_emptied_sections(draft.blocks)
+        self.blocks = [_translated(block, wording) for block in self._without_emptied_sections(draft.blocks)]
 
     def _published(self, node: Node) -> list[Node] | None:
         if node.kind == "link" and not may_link(node.target, self._folder):
             return rewrite(node.children, self._published)
-        if node.kind == "heading" and (words := plain([node])) in _OWN_HEADINGS and not node.children[1:]:
-            return [replace(node, children=[text(self._wording.say(words))])]
         return self._replaced.get(node)
 
     def _without_emptied_sections(self, blocks: list[Node]) -> list[Node]:
@@ -188,6 +190,17 @@ class Body:
         marks = self._comment(statement)
         note = self._note(Note(citations, statement, self._claims.get(statement)))
         return replace(figure, children=[*marks[:1], *caption, *marks[1:], *note], picture=picture)
+
+
+def _translated(block: Node, wording: Wording) -> Node:
+    """A heading or remark that code put in the draft, in the report's language."""
+    words = plain([block]) if block.kind in ("heading", "paragraph") else ""
+    for phrase in _OWN_WORDS:
+        rest = words.removeprefix(phrase.replace("**", ""))
+        if rest != words and (not rest or phrase == phrases.DIGEST_OPENING) and wording.say(phrase) != phrase:
+            parts = enumerate(f"{wording.say(phrase)}{rest}".split("**"))
+            return replace(block, children=[styled("strong", p) if n % 2 else text(p) for n, p in parts])
+    return block
 
 
 def _source_lines(draft: Draft, checked: Collection[Statement], wording: Wording) -> dict[Node, Node]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from swissknife.report import phrases
 from swissknife.report.check import check_against, numbers_in
 from swissknife.report.draft.citations import Citation
-from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Plot
+from swissknife.report.ledger.entries import Calculation, ChartReading, Estimate, Plot, Query
 from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.markdown.nodes import Node, joined, plain, text
 from swissknife.report.publish.document import EvidencePage, Note
@@ -27,8 +27,11 @@ class Notes:
         for note in notes:
             note.citations = self._of_cell(note) if note.table else note.citations
             cited = self._records.follow(note.citations)
-            entries = (self._records.entries.get(citation.source) for citation in cited)
+            entries = [self._records.entries.get(citation.source) for citation in cited]
             note.calculations = [entry for entry in entries if isinstance(entry, Calculation)]
+            # A query reads its table whole, so no one part of it is the evidence.
+            queried = {Citation(rows.source) for e in entries if isinstance(e, Query) for rows in e.covered}
+            cited = [citation for citation in cited if citation in note.citations or citation not in queried]
             note.pages = list(dict.fromkeys(page for c in cited for page in self._shown(c, note)))
             quoted = [(page, self._claimed(page, note)) for page in self._quoted_pages(note)]
             for given in (given for entry in note.calculations for given in entry.inputs):
@@ -113,7 +116,7 @@ class Notes:
     def _is_plain(self, note: Note) -> bool:
         """Whether it rests on pages alone. An estimate or a doubt is never shortened to a plain citation."""
         entries = (self._records.entries.get(c.source) for c in self._records.follow(note.citations))
-        is_read_off = any(isinstance(entry, Estimate | ChartReading) for entry in entries)
+        is_read_off = any(isinstance(entry, Estimate | ChartReading | Query) for entry in entries)
         is_lost = any(map(self._records.problem, note.citations))
         return bool(note.pages) and not (note.typed or is_read_off or is_lost)
 

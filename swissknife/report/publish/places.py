@@ -10,9 +10,10 @@ from swissknife.library.names import cited_names
 from swissknife.library.source import Source
 from swissknife.report import phrases
 from swissknife.report.draft.citations import Citation
-from swissknife.report.ledger.entries import ChartReading, Estimate
+from swissknife.report.ledger.entries import ChartReading, Covered, Estimate, Query
 from swissknife.report.ledger.records import PageRef, Records
-from swissknife.report.markdown.nodes import Node, link, plain, text
+from swissknife.report.markdown.nodes import Node, joined, link, plain, text
+from swissknife.report.markdown.text import one_line
 from swissknife.report.publish.document import EvidencePage, Note
 from swissknife.report.publish.quotes import Quote, placed
 from swissknife.report.publish.sources import Bibliography, quote_link, warnings
@@ -76,6 +77,10 @@ class Places:
 
     def origin(self, citation: Citation, quotes: Sequence[Quote] = ()) -> list[Node]:
         entry, wording = self._records.entries.get(citation.source), self._wording
+        if isinstance(entry, Query):
+            tables = joined(map(self._rows, entry.covered), "; ")
+            query = wording.spans(phrases.QUERIED, sql=[Node("code", one_line(entry.sql))], tables=tables)
+            return query + [text(f". {doubt.removesuffix('.')}") for doubt in entry.doubts]
         if isinstance(entry, ChartReading | Estimate):
             place = self.origin(Citation(entry.source, (entry.page,)))
             if isinstance(entry, Estimate):
@@ -105,6 +110,16 @@ class Places:
     def quoted(self, quotes: Sequence[Quote]) -> str:
         words = " … ".join(quote.text for quote in quotes)
         return f": {self._wording.say(phrases.QUOTED, quote=words)}" if quotes else ""
+
+    def _rows(self, covered: Covered) -> list[Node]:
+        wording, (first, last) = self._wording, covered.rows
+        sheet = [text(f", {wording.say(phrases.SHEET, name=covered.sheet)}")] * bool(covered.sheet)
+        counts = {"count": covered.count, "matched": covered.matched or 0, "first": first, "last": last}
+        return wording.spans(
+            phrases.ALL_ROWS if covered.matched in (None, covered.count) else phrases.SOME_ROWS,
+            place=self.place(covered.source, ()) + sheet,
+            **{name: wording.number(number, 12) for name, number in counts.items()},
+        )
 
     def _title(self, source: Source) -> str:
         told = warnings(source, self._wording)

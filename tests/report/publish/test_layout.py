@@ -10,6 +10,7 @@ import pytest
 
 import swissknife.report
 from swissknife.library.library import Library
+from swissknife.report import phrases
 from swissknife.report.ledger import Ledger
 from swissknife.report.markdown.nodes import plain
 from swissknife.report.publish import About, publish
@@ -152,3 +153,26 @@ def test_a_word_that_a_line_broke_is_quoted_whole(tmp_path):
     review = Reviewer(library, Ledger(library)).review(draft)
     (note,) = publish(draft, review, library, Ledger(library), tmp_path / "out", About()).notes
     assert plain(note.spans).endswith("14 times without a long-haul crew.”")
+
+
+def test_a_query_is_told_with_its_rows_and_doubts_also_as_an_input(tmp_path):
+    (tmp_path / "Sales.csv").write_text("Region,Amount\nNorth,1200\nNorth,300\nSouth,40\nSouth,pending\n")
+    library = Library(cache=tmp_path / "cache")
+    library.add(tmp_path / "Sales.csv")
+    ledger, sql = Ledger(library), "SELECT sum(Amount) AS amount FROM sales WHERE Region = 'North'"
+    ledger.query(sql)
+    ledger.calculate("x / 12", {"x": (1500, "query-1")})
+    draft = "North sold 1,500 [@query-1]. That is 125 a month [@calc-1]."
+    queried, worked = publish(draft, None, library, ledger, tmp_path / "out", About()).notes
+    told = f"query {sql}, over 2 of the 4 rows in Sales, rows 2 to 5. Amount: 1 cell is not a number"
+    assert plain(queried.spans).startswith(f"The {told}")
+    assert plain(worked.spans).startswith(f"Calculated: 1,500 ÷ 12 = 125. Source: the {told}")
+    assert (queried.pages, worked.pages, queried.brief) == ([], [], queried.spans)
+
+
+def test_what_code_wrote_into_the_draft_follows_the_language(published):
+    quote = "> Die Ernte ist in diesem Jahr von dem Frost bedroht, und das ist nicht gut für die Bauern."
+    draft = f"# {phrases.DIGEST_TITLE}\n\n{phrases.DIGEST_OPENING}\n\n" + f"{quote}\n\n" * 3
+    assert (
+        published(draft).markdown().startswith("# Belegsammlung\n\n**Kein Modell hat dies geschrieben.** Es")
+    )
