@@ -52,7 +52,6 @@ STATEMENTS = {
     "MGMRESORTS_2020": (1e3, 5_162_082, -1_032_724, 36_494_934),
     "MICROSOFT_2023": (1e6, 211_915, 72_361, 411_976),
 }
-SCALES = {"thousand": 1e3, "million": 1e6, "billion": 1e9}
 SUFFIXES = {
     "inc",
     "incorporated",
@@ -104,8 +103,7 @@ def filings(data: Path, out: Path, first: int | None) -> None:
     report, right = run(FILINGS, filing_files(data)[:first], out), 0
     for number, (column, cells) in enumerate(report.cells.items()):
         for cell, (name, (scale, *figures)) in zip(cells, STATEMENTS.items(), strict=False):
-            factor = next((factor for word, factor in SCALES.items() if word in (cell.unit or "")), 1)
-            if isinstance(cell.value, float) and math.isclose(cell.value * factor, figures[number] * scale):
+            if isinstance(cell.value, float) and math.isclose(cell.value, figures[number] * scale):
                 right += 1
             else:
                 print(f"{name} {column}: {cell.text} ({cell.as_data()['status']}), not {figures[number]:,}")

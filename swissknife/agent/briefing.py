@@ -1,18 +1,24 @@
 """The first message: the question, the sources and their best passages, so that no step goes on listing."""
 
+from collections import Counter
 from dataclasses import replace
 from datetime import date
 
 from swissknife.agent.context import Context
 from swissknife.agent.prompts import render
+from swissknife.agent.translating import in_sources_languages
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
-from swissknife.library.source import Passage, Source
-from swissknife.report.digest.question import split_question
+from swissknife.library.source import Heading, Passage, Source
+from swissknife.report.digest.question import asks_for_summary, has_topic, split_question
+from swissknife.toolset.reading import MOST_PAGES
 from swissknife.toolset.views import best_passages, clip, describe_tables, outline
 
 _LISTED_SOURCES = 60
 _OUTLINE_CHARACTERS = 900  # shared between the sources
+_STRUCTURE_CHARACTERS = 4_000  # the same, for a summary
+_FEWEST_HEADINGS = 3
+_SHORT_TABLE_ROWS = 50  # a few rows of a longer one say nothing that a query does not
 _EARLIER_CHARACTERS = 8_000
 _MOST_PASSAGES = 6
 _FEW_SOURCES = 6
@@ -24,11 +30,19 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
     """`part` is the share of the question that this agent has, if not all of it."""
     library, earlier = context.workspace.library, context.earlier
     sources = library.sources
-    lines = [_describe(source, _OUTLINE_CHARACTERS // len(sources)) for source in sources[:_LISTED_SOURCES]]
+    is_summary = not part and asks_for_summary(context.question)
+    room = _STRUCTURE_CHARACTERS if is_summary else _OUTLINE_CHARACTERS
+    lines = [
+        _describe(library, source, room // len(sources), is_summary) for source in sources[:_LISTED_SOURCES]
+    ]
     if len(sources) > _LISTED_SOURCES:
         lines.append(f"and {len(sources) - _LISTED_SOURCES} more, which search_documents also covers")
-    queries = queries or [piece.query for piece in split_question(context.question)]
-    passages = _passages(library, queries, min(_MOST_PASSAGES, len(queries) + 2))
+    to_read = is_summary and any(source.page_count > MOST_PAGES for source in sources)
+    passages: list[Passage] = []
+    if not to_read or has_topic(context.question):  # a search for "summary" finds the small print
+        queries = queries or [piece.query for piece in split_question(context.question)]
+        queries = in_sources_languages(context.workspace, context.question, queries)
+        passages = _passages(library, queries, min(_MOST_PASSAGES, len(queries) + 2))
     figures = _figures(library, passages)
     library.prepare_to_read()  # while the model thinks about this message
     return render(
@@ -39,21 +53,36 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
         earlier=earlier and replace(earlier, draft=clip(earlier.draft, _EARLIER_CHARACTERS)),
         sources=lines,
         failures=[clip(failure.cause, 200) for failure in library.failures[:10]],
+        to_read=to_read,
         figures=figures,
         tables=describe_tables(library),
         passages=passages,
     )
 
 
-def _describe(source: Source, outline_characters: int) -> str:
+def _describe(library: Library, source: Source, outline_characters: int, is_summary: bool) -> str:
     line = f'{source.id}: "{clip(source.title, 100)}", {source.page_count} pages'
     if source.kind == "image":
         line += ", an image"
     if source.unread_pages:
         line += f". Not searchable, so try read_pages on p. {clip(str(list(source.unread_pages)), 60)}"
+    if is_summary and len(source.outline) < _FEWEST_HEADINGS and outline_characters >= 100:
+        source = replace(source, outline=_page_openings(library, source, outline_characters // 50))
     if outline_characters >= 100 and source.outline:
         line += f". Outline: {outline(source, outline_characters)}"
     return line
+
+
+def _page_openings(library: Library, source: Source, most: int) -> tuple[Heading, ...]:
+    """For want of headings, the first line of evenly spaced pages that is no running head."""
+    numbers = range(1, source.page_count + 1, source.page_count // most + 1)
+    tops = {
+        n: [line.strip("0123456789 ") for line in library.text(source.id, n).splitlines()[:8]]
+        for n in numbers
+    }
+    seen = Counter(line for top in tops.values() for line in set(top))
+    own = {n: [line for line in top if len(line) > 8 and seen[line] < 3] for n, top in tops.items()}
+    return tuple(Heading(1, lines[0], number) for number, lines in own.items() if lines)
 
 
 def _passages(library: Library, queries: list[str], count: int) -> list[Passage]:
@@ -63,7 +92,8 @@ def _passages(library: Library, queries: list[str], count: int) -> list[Passage]
         for source in library.sources:
             if all(passage.source != source.id for passage in passages):
                 passages += best_passages(library, [" ".join(queries)], source.id, 1)
-    return passages
+    queried = {named.source for named in library.tables().values() if named.table.count > _SHORT_TABLE_ROWS}
+    return [passage for passage in passages if passage.source not in queried or "\n|" not in passage.text]
 
 
 def _figures(library: Library, passages: list[Passage]) -> list[str]:

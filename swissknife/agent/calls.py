@@ -43,6 +43,8 @@ class Calls:
         self.made.append((tool.name, result))
         for name, page in _references(result, args[0] if args else kwargs.get("source")):
             self._references.setdefault(name, {})[page] = None
+            if isinstance(page, int):  # a replayed call opened its pages in another process
+                context.workspace.library.opened.add((name, page))
         return result
 
     def references(self) -> str:
@@ -79,7 +81,7 @@ def _references(result: object, source: object) -> Iterator[tuple[str, object]]:
             yield from _references(item, source)
     elif isinstance(result, dict):
         source = result.get("source", source)
-        if "text" in result:
+        if "text" in result and result["page"]:
             yield clip(str(source), 60), result["page"]
         yield from (
             (result[key], None) for key in ("id", "cite", "cite_values", "cite_answer") if result.get(key)

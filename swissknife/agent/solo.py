@@ -22,7 +22,9 @@ _SHORTEST_REPORT_CHARACTERS = 400
 
 def research_alone(context: Context) -> str | None:
     """Leaves the draft in the workspace. Returns why the work was cut short, if it was."""
-    tools = research_tools(context.workspace, report_tool(context.workspace), *_asking_tools(context))
+    tools = research_tools(
+        context.workspace, context.question, report_tool(context.workspace), *_asking_tools(context)
+    )
     agent = Agent(
         context,
         context.client(),

@@ -54,6 +54,7 @@ class Library:
     ) -> None:
         settings = settings or load_settings()
         self.settings = settings.model_copy(update={"cache": Path(cache)}) if cache else settings
+        self.opened: set[tuple[str, int]] = set()  # the pages shown to a model, whole or in part
         self._password = password
         self._on_event = on_event
         self._loader = Loader(self.settings)
@@ -215,11 +216,12 @@ class Library:
                 saved.record(Path(folder), source, self._shelf.get(source)[1], addresses[source.sha256])
                 for source in self.sources
             ]
-            saved.write(Path(folder), records + self._shelf.absent(), self.failures)
+            saved.write(Path(folder), records + self._shelf.absent(), self.failures, self.opened.copy())
 
     def restore(self, folder: Item) -> None:
         """Bring back saved sources under their ids. A file that is gone or changed goes to `failures`."""
-        records, failures = saved.read(Path(folder))
+        records, failures, opened = saved.read(Path(folder))
+        self.opened |= opened
         self._shelf.reserve(records)
         for failure in failures:
             self._shelf.fail(failure.name, failure, announce=False)

@@ -59,12 +59,12 @@ def record(folder: Path, source: Source, entry: Entry, addresses: list[str]) -> 
     return Record(*identity, original.format, path, url, charset, read_on, addresses, *state)
 
 
-def write(folder: Path, records: list[Record], failures: list[Failure]) -> None:
-    saved = {"version": FORMAT, "sources": records, "failures": failures}
+def write(folder: Path, records: list[Record], failures: list[Failure], opened: set[tuple[str, int]]) -> None:
+    saved = {"version": FORMAT, "sources": records, "failures": failures, "opened": sorted(opened)}
     RunFolder(folder).write(_LIST, json.dumps(saved, indent=1, default=asdict))
 
 
-def read(folder: Path) -> tuple[list[Record], list[Failure]]:
+def read(folder: Path) -> tuple[list[Record], list[Failure], set[tuple[str, int]]]:
     path = RunFolder(folder).file(_LIST)
     try:
         saved = json.loads(path.read_bytes())
@@ -73,7 +73,8 @@ def read(folder: Path) -> tuple[list[Record], list[Failure]]:
                 f"{path} was written by another version of swissknife. Use that one, or start anew."
             )
         records = TypeAdapter(list[Record]).validate_python(saved["sources"])
-        return records, [Failure(**item) for item in saved["failures"]]
+        opened = {(id, page) for id, page in saved.get("opened", ())}
+        return records, [Failure(**item) for item in saved["failures"]], opened
     except OSError:
         raise UsageError(f"{folder} holds no {_LIST}. Give the folder of an earlier run.") from None
     except (ValueError, TypeError, KeyError):

@@ -12,11 +12,11 @@ from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.report.ledger.records import Records
 from swissknife.report.publish import About, publish
 from swissknife.report.publish.document import CheckedReport
+from swissknife.report.tabulation import MOST_QUESTIONS
 from swissknife.report.tabulation.answers import Answer
 from swissknife.report.tabulation.table import gaps, table_draft, table_review
 from swissknife.run.workflows import Workflow
 
-_MOST_COLUMNS = 40
 _NO_MODEL = f"No model is configured, so each cell quotes the best passage. {HOW_TO_ADD_A_MODEL}"
 
 
@@ -29,8 +29,8 @@ class Tabulation(Workflow, frozen=True):
         pairs = columns.items() if isinstance(columns, Mapping) else ()
         if not pairs or not all(isinstance(text, str) and text.strip() for pair in pairs for text in pair):
             raise UsageError('Give each column a name and a question: {"law": "Which law governs it?"}.')
-        if len(pairs) > _MOST_COLUMNS:
-            raise UsageError(f"A table has at most {_MOST_COLUMNS} columns. Split the questions.")
+        if len(pairs) > MOST_QUESTIONS:
+            raise UsageError(f"A table has at most {MOST_QUESTIONS} columns. Split the questions.")
         return cls(columns={name.strip(): " ".join(question.split()) for name, question in pairs})
 
     @property
@@ -65,4 +65,5 @@ class Tabulation(Workflow, frozen=True):
 
     def _rows(self, context: Context) -> list[list[Answer]]:
         questions, workspace = [*self.columns.values()], context.workspace
-        return [workspace.survey.answers(questions, source) for source in workspace.library.sources]
+        rows = [workspace.survey.answers(questions, source) for source in workspace.library.sources]
+        return rows + workspace.survey.unopened(questions)

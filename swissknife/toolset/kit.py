@@ -14,19 +14,25 @@ from swissknife.library.library import Library
 from swissknife.models.budget import Budget
 from swissknife.models.choice import Backends, ModelChoice, choose_backends
 from swissknife.models.client import Client
+from swissknife.report.digest.question import asks_for_all
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Review
 from swissknife.report.review.claims import what_was_checked
 from swissknife.report.review.judges import best_judge
 from swissknife.settings import Style, load_settings
+from swissknife.toolset.asking import ask_tool
 from swissknife.toolset.browsing import web_tools
 from swissknife.toolset.looking import figure_tools
-from swissknife.toolset.reading import reading_tools
+from swissknife.toolset.notes import notes_tool
+from swissknife.toolset.querying import query_tool
+from swissknife.toolset.reading import MOST_PAGES, reading_tools
 from swissknife.toolset.slips import forgiving
 from swissknife.toolset.workspace import Workspace
 from swissknife.toolset.writing import ledger_tools, report_tool
 from swissknife.trace import FORMAT, Trace
 from swissknife.web.search import SearchFunction, WebSearch
+
+_MANY_SOURCES = 3
 
 
 class Toolset(list[Tool]):
@@ -35,11 +41,19 @@ class Toolset(list[Tool]):
     library: Library
 
 
-def research_tools(workspace: Workspace, *more: Tool) -> list[Tool]:
+def research_tools(workspace: Workspace, question: str | None, *more: Tool) -> list[Tool]:
+    """Those that can help with `question`, since each lengthens every prompt. With None, all."""
+    library, is_open = workspace.library, question is None or asks_for_all(question)
+    may_grow = question is None or bool(workspace.search)
+    has_long = any(source.page_count > MOST_PAGES for source in library.sources)
+    is_many = len(library.sources) >= _MANY_SOURCES or (is_open and (may_grow or len(library.sources) > 1))
     web = web_tools(workspace, workspace.search) if workspace.search else []
     every = [
         *web,
         *reading_tools(workspace),
+        *([ask_tool(workspace)] if is_many else []),
+        *([notes_tool(workspace)] if is_open and (may_grow or has_long) else []),
+        *([query_tool(workspace)] if question is None or library.tables() else []),
         *figure_tools(workspace),
         *ledger_tools(workspace),
         *more,
@@ -71,7 +85,7 @@ def tools(
     workspace = Workspace(library, small, best_judge(small), WebSearch(settings, search) if web else None)
     about = About(shown=settings.about, style=load_settings(style=style).style if style else settings.style)
     writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None, about, backends))
-    toolset = Toolset(research_tools(workspace, writer))
+    toolset = Toolset(research_tools(workspace, None, writer))
     toolset.library = library
     return toolset
 

@@ -10,7 +10,7 @@ from swissknife.toolset.slips import page_numbers, text, texts
 from swissknife.toolset.views import best_passages, outline, passage_view
 from swissknife.toolset.workspace import Workspace
 
-_MOST_PAGES = 6
+MOST_PAGES = 6
 _MOST_PASSAGES = 20
 _MOST_QUERIES = 12
 
@@ -54,11 +54,11 @@ def reading_tools(workspace: Workspace) -> list[Tool]:
             pages: Up to 6 page numbers, counted from 1.
         """
         source, numbers = library.source(text(source) or "").id, page_numbers(pages)
-        if len(numbers) > _MOST_PAGES:
+        if len(numbers) > MOST_PAGES:
             raise UsageError(
-                f"Read at most {_MOST_PAGES} pages at a time; search_documents finds the right ones."
+                f"Read at most {MOST_PAGES} pages at a time; search_documents finds the right ones."
             )
-        with in_parallel(lambda page: _read(workspace, source, page), numbers, _MOST_PAGES) as read:
+        with in_parallel(lambda page: _read(workspace, source, page), numbers, MOST_PAGES) as read:
             return [{"page": page, "text": markdown} for page, markdown in zip(numbers, read, strict=True)]
 
     return [list_sources, search_documents, read_pages]
@@ -73,4 +73,6 @@ def _read(workspace: Workspace, source: str, page: int) -> str:
         except (BudgetError, ModelError, SourceError) as error:
             return f"[Not transcribed: {error}]\n\n{library.read(source, page)}"
         workspace.save()
-    return library.read(source, page)
+    markdown = library.read(source, page)
+    library.opened.add((source, page))
+    return markdown

@@ -51,6 +51,7 @@ def best_passages(
     """Each query's best first, then each one's second best, so that keeping only `most` is fair to all."""
     rankings = [library.search(query, k=k, source=source) for query in queries]
     found = list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))[:most]
+    library.opened.update((passage.source, passage.page) for passage in found)
     with in_parallel(lambda passage: _with_grids(library, passage), found, workers.COUNT) as shown:
         return _without_repeats(list(shown))
 

@@ -63,7 +63,7 @@ class Workspace:
         self.vision = Vision(small) if small else None
         self.search = search
         self.addresses = addresses
-        self._small = small
+        self.small = small
         self.earlier_draft = ""  # which a follow-up may edit
         self._draft = ""
         self._folder = folder
@@ -97,12 +97,12 @@ class Workspace:
 
     def name_sources(self, review: Review | None) -> None:
         """Has the small model fill in the details of cited sources, where they lack any."""
-        if self._small and review:
+        if self.small and review:
             citations = [
                 citation for statement in review.draft.statements for citation in statement.citations
             ]
             cited = Records(self.library, self.ledger.entries).follow(citations)
-            name_sources(self.library, {citation.source for citation in cited}, self._small)
+            name_sources(self.library, {citation.source for citation in cited}, self.small)
 
     def fetch(self, urls: list[str]) -> list[Source | Failure]:
         """One result for each address, in order."""

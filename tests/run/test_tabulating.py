@@ -116,13 +116,13 @@ def test_the_three_gaps_differ_and_no_file_is_skipped(model, files):
     (files / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
     model.script = lambda body: "no JSON" if "Elm" in text_of(body["messages"][1]) else reader(body)
     report = swissknife.tabulate({"term": "How long does it last?"}, files, "m")
-    assert [cell.kind for cell in report.cells["term"]] == ["not stated", "not stated", "could not be read"]
+    assert [cell.kind for cell in report.cells["term"]] == ["not stated"] * 2 + ["could not be read"] * 2
     assert "| broken.pdf | could not be read |" in report.markdown.read_text()
     assert sum("Alder" in model.seen(n) for n in range(len(model.requests))) == 2
     assert not report.claims
 
     report = swissknife.tabulate({"law": LAW}, files, "m", max_tokens=300)
-    assert {cell.kind for cell in report.cells["law"]} == {"budget ran out"}
+    assert [cell.kind for cell in report.cells["law"][:3]] == ["budget ran out"] * 3
     assert "max_tokens" in report.cut_short
 
 

@@ -66,7 +66,7 @@ def _research(context: Context, team: Team, assignment: Assignment) -> None:
             context,
             context.client(team.researcher.model),
             name,
-            research_tools(context.workspace),
+            research_tools(context.workspace, sub_question.question),
             duty=render("researcher", instructions=team.researcher.instructions),
             accept=_Acceptance(context, assignment),
             closing_tokens=_FINDINGS_TOKENS,

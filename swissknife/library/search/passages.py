@@ -70,7 +70,11 @@ def cut(page: str, is_markdown: bool, beside: str = "") -> list[Excerpt]:
 
 def may_hold_table(passage: str) -> bool:
     """Whether a PDF's passage has rows of figures, or as many short lines on end as cells of words make."""
-    return bool(_rows(passage.splitlines()) or _SHORT_LINES.search(passage))
+    return may_hold_figures(passage) or bool(_SHORT_LINES.search(passage))
+
+
+def may_hold_figures(passage: str) -> bool:
+    return bool(_rows(passage.splitlines()))
 
 
 def lists_contents(text: str) -> bool:

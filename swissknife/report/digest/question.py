@@ -14,11 +14,24 @@ _BREAK = re.compile(
     rf"|,? and (?={_ASKS})|, (?!which|who|where|when)(?={_ASKS})"
 )
 _SETTING = re.compile(r"([^:：?]{1,200})(?::\s|：)")
+_SUMMARY = re.compile(
+    r"\b(?:summar|overview|digest|synopsis|tl;?dr|gist\b|take-?aways|résum|resum[aio]|resumen|synth[eè]s"
+    r"|zusammen(?:\W*$|fass)|überblick|riass[uo]|samenvat|резюм"
+    r"|(?:key|main) (?:point|finding|theme|message)s|what is .{1,30} about)"
+    r"|总结|總結|概述|摘要|要約|요약|لخص|تلخيص",
+    re.IGNORECASE,
+)
+_EVERY = re.compile(
+    r"\b(?:all|every|each|whole|entire|throughout|read|review|list|alle[nr]?|jede[mnrs]?|tou(?:s|tes)|chaque"
+    r"|tod[oa]s|cada|tutt[ie]|ogni|все|кажд\w+)\b|所有|每|全部|すべて|모든",
+    re.IGNORECASE,
+)
 _VISUAL = terms("chart figure graph diagram map plot picture image")
 # What is asked of the writer, and so not something to look for.
 _REQUEST = _VISUAL | terms(
     "brief compare describe explain give include key list show summarise table tell using write"
 )
+_NO_TOPIC = terms("annual attached briefly document executive file one page paper report short whole word")
 
 
 @dataclass(frozen=True)
@@ -43,6 +56,20 @@ def split_question(question: str) -> list[Part]:
     pieces[MAX_PARTS - 1 :] = ["; ".join(pieces[MAX_PARTS - 1 :])] if len(pieces) >= MAX_PARTS else []
     shared = " ".join(word for word in setting[1].split() if terms(word) - _REQUEST) if setting else ""
     return [Part(piece, f"{piece} {shared}".strip()) for piece in pieces]
+
+
+def asks_for_summary(question: str) -> bool:
+    return bool(_SUMMARY.search(question))
+
+
+def asks_for_all(question: str) -> bool:
+    """Whether a few good passages may not be enough."""
+    return asks_for_summary(question) or bool(_EVERY.search(question))
+
+
+def has_topic(question: str) -> bool:
+    """Whether it names something to search for, which "Summarise this report" does not."""
+    return bool(terms(re.sub(rf"(?i)(?:{_SUMMARY.pattern})\w*|\d+", " ", question)) - _REQUEST - _NO_TOPIC)
 
 
 def asks_for_figures(question: str) -> bool:

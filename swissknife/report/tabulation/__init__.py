@@ -25,6 +25,7 @@ from swissknife.threads import in_parallel
 
 FILE = "answers.json"
 THREADS = 20
+MOST_QUESTIONS = 40
 _STORED = TypeAdapter(list[Answer])
 _LOOKS = 2
 SHORT_BYTES = 50_000
@@ -48,6 +49,11 @@ class Survey:
     def answers(self, questions: Sequence[str], source: Source) -> list[Answer]:
         """As they stand, without asking."""
         return [self._answers.get((source.id, q)) or Answer(source.id, q) for q in questions]
+
+    def unopened(self, questions: Sequence[str]) -> list[list[Answer]]:
+        """A row for each file that is no source, under its name."""
+        failures = self._library.failures
+        return [[Answer(f.name, q, "could not be read", cause=f.cause) for q in questions] for f in failures]
 
     def ask(self, questions: Sequence[str], sources: Sequence[Source], emit: Listener) -> str | None:
         """Returns why some are still to be asked, if they are."""

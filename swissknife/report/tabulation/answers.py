@@ -12,14 +12,14 @@ from swissknife.report.review.cases import Case, Judge
 from swissknife.report.review.support import on_page
 from swissknife.text.cutting import terms
 from swissknife.text.folding import fold
-from swissknife.text.numbers import scan
+from swissknife.text.numbers import Number, scan
 from swissknife.text.table import Cell
 
 Kind = Literal["number", "date", "list", "text", "passage"]
 Gap = Literal["not stated", "could not be read", "budget ran out", "not asked", "no passage matches"]
 
 UNCHECKED = Verdict("unchecked", "", "The run ended before it was checked.")
-_AMOUNT = re.compile(r"[-−(]?(?P<before>[A-Z]{0,3}[^\w\s<>≤≥~]? ?)[-−(]?\d[\d,.]*\)?(?P<after>\D*?)\)?")
+_AMOUNT = re.compile(r"[-−(]?[A-Z]{0,3}[^\w\s<>≤≥~]? ?[-−(]?\d[\d,.]*\D*")
 
 
 @dataclass(frozen=True)
@@ -40,19 +40,21 @@ class Answer:
 
     @property
     def value(self) -> float | str | list[str] | None:
-        """A number, to be read with `unit`; an ISO date; a list; or text."""
-        if self.unit is not None:
-            (number,) = scan(fold(self.text))
-            return number.readings[0][0] * (-1 if number.minus or number.bracketed else 1)
+        """A number in full, whatever scale its source prints; an ISO date; a list; or text."""
+        if number := self._number:
+            return number.magnitude * (-1 if number.minus or number.bracketed else 1)
         return list(self.items) if self.kind == "list" else self.text if self.items else None
 
     @property
-    def unit(self) -> str | None:
-        """Such as "$ million", "years" or "". None if the answer is not one number."""
-        amount = _AMOUNT.fullmatch(self.text) if self.kind == "number" else None
-        if not amount or len(scan(fold(self.text))) != 1:
-            return None
-        return " ".join(f"{amount['before']} {amount['after']}".split())
+    def unit(self) -> str:
+        """Of a number, such as "$", "%" or "years"."""
+        return number.unit or fold(self.text)[number.end :].strip() if (number := self._number) else ""
+
+    @property
+    def _number(self) -> Number | None:
+        """A range or a bound, such as "over 300", stays text."""
+        numbers = scan(fold(self.text)) if self.kind == "number" and _AMOUNT.fullmatch(self.text) else []
+        return numbers[0] if len(numbers) == 1 else None
 
     @property
     def citation(self) -> Citation:
@@ -71,17 +73,20 @@ class Answer:
 
     def as_data(self) -> dict[str, Any]:
         """For an agent or a program. `calculate` takes it as an input just as it is."""
-        data: dict[str, Any] = {"source": self.source, "value": self.value, "text": self.text}
+        data: dict[str, Any] = {
+            "source": self.source,
+            "value": self.value,
+            "unit": self.unit,
+            "text": self.text,
+        }
         if not self.items:
-            return data | {"status": self.kind, "cite": ""} | ({"reason": self.cause} if self.cause else {})
+            return data | {"page": None, "quote": "", "cite": "", "status": self.kind, "reason": self.cause}
         verdict = self.verdict or UNCHECKED
-        data |= {"unit": self.unit} if self.unit else {}
         data |= {"page": self.quotes[0][0], "quote": self.quote, "cite": f"[@{self.citation}]"}
-        return (
-            data
-            | {"status": verdict.status}
-            | ({} if verdict.status == "found" else {"reason": verdict.reason})
-        )
+        return data | {
+            "status": verdict.status,
+            "reason": "" if verdict.status == "found" else verdict.reason,
+        }
 
 
 def checked(answers: Sequence[Answer], records: Records, judge: Judge | None) -> list[Answer]:
@@ -114,13 +119,15 @@ def _case(answer: Answer, records: Records) -> Case:
         return case
     if not quote:
         verdict = Verdict("weak", "", "The model gave no quote for it that is on the page.")
-    elif not _has_figures(quote, answer.text):
+    elif not has_figures(quote, answer.text):
         verdict = Verdict("weak", quote, "Its figure or date is not in the words quoted for it.")
     elif verdict.status == "found" and not terms(re.sub(r"\d", "", answer.text)) <= terms(quote):
         verdict = Verdict("weak", quote, "It is not worded as in its quote.", may_clear=True)
     return replace(case, verdict=verdict)
 
 
-def _has_figures(quote: str, text: str) -> bool:
-    """A row is quoted without its table's scale, which the rules have read on the page."""
-    return all(holds(quote, f.number.readings[0][0] if f.number else f) for f in facts(text))
+def has_figures(quote: str, text: str) -> bool:
+    """A row is quoted without its table's scale and years, which the rules have read on the page."""
+    return all(
+        holds(quote, f.number.readings[0][0] if f.number else f) for f in facts(text) if f.kind != "year"
+    )

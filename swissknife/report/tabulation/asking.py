@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
-from swissknife.library.search.passages import may_hold_table
+from swissknife.library.search.passages import may_hold_figures
 from swissknife.library.source import Source
 from swissknife.models.client import Client
 from swissknife.models.faults import NoAnswerError
@@ -60,11 +60,12 @@ def ask(client: Client, shown: str, wanted: Sequence[Answer]) -> list[Reply | No
 
 
 def show(library: Library, source: Source, pages: Iterable[int]) -> str:
-    """Only a page that may have a table waits for its layout."""
+    """Only a page that may have a table of figures waits for its layout."""
     shown = [f"Document: {source.title}"]
     for page in sorted(pages):
+        library.opened.add((source.id, page))
         text = library.text(source.id, page)
-        is_prose = source.kind == "pdf" and not may_hold_table(text)
+        is_prose = source.kind == "pdf" and not may_hold_figures(text)
         shown.append(f"<page n={page}>\n{text if is_prose else library.read(source.id, page)}\n</page>")
     return "\n".join(shown)
 

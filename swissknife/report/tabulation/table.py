@@ -16,10 +16,9 @@ Rows = Sequence[Sequence[Answer]]
 
 
 def table_draft(columns: Mapping[str, str], rows: Rows, library: Library) -> str:
-    """A row for each source, and for each file that could not be opened."""
+    names = {source.id: source.name for source in library.sources}
     grid = [["Document", *map(escape, columns)], ["---"] * (len(columns) + 1)]
-    grid += [[escape(library.source(row[0].source).name), *map(_cell, row)] for row in rows]
-    grid += [[escape(failure.name), *["could not be read"] * len(columns)] for failure in library.failures]
+    grid += [[escape(names.get(row[0].source, row[0].source)), *map(_cell, row)] for row in rows]
     questions = [f"- **{escape(name)}:** {escape(question)}" for name, question in columns.items()]
     title = f"# Answers from {count(len(grid) - 2, 'document')}"
     return "\n".join([title, "", *questions, "", *(f"| {' | '.join(row)} |" for row in grid), ""])
@@ -35,7 +34,7 @@ def table_review(draft: str, rows: Rows, records: Records) -> Review:
     written = (statement for statement in parsed.statements if statement.kind == "row")
     claims = [
         Claim((answer.citation,), answer.verdict or UNCHECKED, cell, answer.page_quotes, row)
-        for answers, row in zip(rows, written, strict=False)
+        for answers, row in zip(rows, written, strict=True)
         for answer, cell in zip(answers, row.cells[1:], strict=True)
         if answer.items
     ]
