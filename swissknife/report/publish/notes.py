@@ -53,6 +53,7 @@ class Notes:
                     plain(self._formulas.working(entry)) for entry in note.calculations if entry.id in worked
                 ]
                 parts = [part for part in parts if plain(part) not in known]
+                parts = [parts[0] + self._places.copies(note.pages)] if len(parts) == 1 else parts
             parts += [self._wording.spans(phrases.TYPED_NOTE, note=note.typed)] if note.typed else []
             note.spans = joined({plain(part): part for part in parts}.values(), " ")
             addresses = (self._places.address(page, note.quotes.get(page, ())) for page in note.pages)
@@ -103,7 +104,7 @@ class Notes:
         if isinstance(
             self._records.entries.get(note.citations[0].source), Plot
         ):  # its caption names the sources
-            return self._wording.spans(phrases.PLOTTED)
+            return self._wording.spans(phrases.PLOTTED) + self._places.copies(note.pages)
         numbers = self._places.by_source([Citation(page.source, (page.number,)) for page in note.pages])
         quotes = {id: note.quotes.get(PageRef(id, pages[0]), []) for id, pages in numbers.items()}
         places = joined(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import groupby
 
 from swissknife.errors import SourceError
 from swissknife.library.names import cited_names
@@ -94,10 +95,15 @@ class Places:
             # With no quote, the page as a whole may be hidden.
             asides = dict.fromkeys(quote.aside for quote in quotes or self.quotes(pages[0], "?", ""))
             place += [text(f" ({aside})") for aside in asides if aside]
-        if copies := [self.evidence[page] for page in pages if page in self.evidence]:
-            numbers = wording.pages(tuple(sorted(copy.number for copy in copies)))
-            place += [text(f" ({copies[0].file}, {numbers})")]
-        return place
+        return place + self.copies(pages)
+
+    def copies(self, pages: Sequence[PageRef]) -> list[Node]:
+        """As in " (evidence.pdf, pp. 2-4)"."""
+        copies = sorted(self.evidence[page] for page in pages if page in self.evidence)
+        return [
+            text(f" ({file}, {self._wording.pages(tuple(copy.number for copy in of_file))})")
+            for file, of_file in groupby(copies, lambda copy: copy.file)
+        ]
 
     def place(self, id: str, numbers: tuple[int, ...], quotes: Sequence[Quote] = ()) -> list[Node]:
         if id not in self._records.ids:

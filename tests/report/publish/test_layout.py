@@ -176,3 +176,9 @@ def test_what_code_wrote_into_the_draft_follows_the_language(published):
     assert (
         published(draft).markdown().startswith("# Belegsammlung\n\n**Kein Modell hat dies geschrieben.** Es")
     )
+
+
+def test_a_plot_of_a_tables_results_names_its_evidence_page_but_no_formula(published, ledger):
+    ledger.plot("bar", "Growth", {"Growth": {"Fruit sales": 8.7}}, ["calc-1"], "%")
+    note = published(f"{TABLE}\n![Growth](plot-1)").notes[-1]
+    assert plain(note.spans) == plain(note.brief) == "Drawn for this report. (evidence.pdf, p. 1)"
