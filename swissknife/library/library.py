@@ -55,6 +55,7 @@ class Library:
         settings = settings or load_settings()
         self.settings = settings.model_copy(update={"cache": Path(cache)}) if cache else settings
         self.opened: set[tuple[str, int]] = set()  # the pages shown to a model, whole or in part
+        self.skipped: list[str] = []  # notices of files that are neither sources nor failures
         self._password = password
         self._on_event = on_event
         self._loader = Loader(self.settings)
@@ -264,16 +265,21 @@ class Library:
             wanted += unpack(place, self.settings.cache, passed_over) if is_archive(place) else [place]
         if passed_over:
             names = ", ".join(passed_over[:5])
-            self._on_event(
-                Event("notice", f"Files of other kinds were skipped ({len(passed_over)}): {names}")
-            )
+            self._skip(f"Files of other kinds were skipped ({len(passed_over)}): {names}")
         places = [place for place in wanted if not isinstance(place, Failure)]
         results = self._load(places, executor, password, trusted=True)
         self._note_failures(places, results)
+        for name, result in zip(map(_name, places), results, strict=True):
+            if isinstance(result, Source) and not result.url and result.name != name:
+                self._skip(f"{name} is a copy of {result.name}, so it was read once.")
         failures = [failure for failure in wanted if isinstance(failure, Failure)]
         for failure in failures:  # last, or reading an email would clear the failure of its attachments
             self._shelf.fail(failure.name, failure)
         return results + [SourceError(failure.cause) for failure in failures]
+
+    def _skip(self, notice: str) -> None:
+        self.skipped.append(notice)
+        self._on_event(Event("notice", notice))
 
     def _load(
         self,

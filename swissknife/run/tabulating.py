@@ -60,7 +60,9 @@ class Tabulation(Workflow, frozen=True):
         draft = table_draft(self.columns, rows, library)
         review = table_review(draft, rows, Records(library, {}))
         small = about.model and context.backends and context.backends.small.name
-        about = replace(about, question="", model=small or None, notes=(*about.notes, *gaps(rows)))
+        about = replace(
+            about, question="", model=small or None, notes=(*about.notes, *gaps(rows), *library.skipped)
+        )
         return publish(draft, review, library, ledger, folder, about, template)
 
     def _rows(self, context: Context) -> list[list[Answer]]:

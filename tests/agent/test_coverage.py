@@ -57,9 +57,11 @@ def test_a_tool_is_offered_only_where_it_can_help(long, files, tmp_path):  # noq
         assert names & {"ask_each", "read_all", "query_tables"} == wanted
 
 
-def test_a_summary_starts_from_the_structure(model, long):
+def test_a_summary_starts_from_the_structure_and_says_what_was_read(model, long):
     model.script = [code("print(read_pages('long', [9, 10]))"), finish(NO_FACTS)]
-    swissknife.research("Summarise this report.", long, model="m")
+    text = swissknife.research("Summarise this report.", long, model="m").markdown.read_text()
+    assert "**Searched:** 1 source, 10 pages." in text
+    assert "**Read:** 1 source, 2 pages." in text
     assert "Tunnels in the year 4" in model.seen(0)
     assert "Best passages" not in model.seen(0)
 

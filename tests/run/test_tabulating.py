@@ -114,11 +114,13 @@ def test_a_long_document_is_asked_through_its_best_pages_and_then_the_models_wor
 
 def test_the_three_gaps_differ_and_no_file_is_skipped(model, files):
     (files / "broken.pdf").write_bytes(b"%PDF-1.4 nothing")
+    (files / "same.md").write_bytes((files / "elm.md").read_bytes())
     model.script = lambda body: "no JSON" if "Elm" in text_of(body["messages"][1]) else reader(body)
     report = swissknife.tabulate({"term": "How long does it last?"}, files, "m")
     assert [cell.kind for cell in report.cells["term"]] == ["not stated"] * 2 + ["could not be read"] * 2
     assert "| broken.pdf | could not be read |" in report.markdown.read_text()
     assert sum("Alder" in model.seen(n) for n in range(len(model.requests))) == 2
+    assert "same.md is a copy of elm.md" in report.markdown.read_text()
     assert not report.claims
 
     report = swissknife.tabulate({"law": LAW}, files, "m", max_tokens=300)

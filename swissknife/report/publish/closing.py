@@ -60,14 +60,16 @@ def closing_section(
         is_told = claims is not None and all(c.warning or c.verdict.status == "found" for c in claims)
         return [] if is_told else [small([text(f"{wording.say(phrases.CHECK)}: {check}")])]
     sources = library.sources
-    pages = sum(source.page_count for source in sources)
-    read = phrases.READ_COUNTS.format(sources=count(len(sources), "source"), pages=count(pages, "page"))
+    read = {(c.source, page) for claim in claims or () for c in claim.citations for page in c.pages}
+    last = {source.id: source.page_count for source in sources}
+    read = {(id, page) for id, page in read | library.opened if page <= last.get(id, 0)}
     unread = [failure.cause for failure in library.failures]
     unread += [f"{s.name}, {shorten(name_pages(s.unread_pages), 100)}." for s in sources if s.unread_pages]
     lines = {
         phrases.QUESTION: shorten(about.question, 1000),
         phrases.MODEL: about.model,
-        phrases.READ: wording.retold(read),
+        phrases.SEARCHED: _extent(len(sources), sum(last.values()), wording),
+        phrases.READ: _extent(len({id for id, _ in read}), len(read), wording),
         phrases.UNCITED_SOURCES: _some(
             [shorten(s.title if s.url else s.name, 100) for s in sources if s.id not in cited], "; ", wording
         ),
@@ -81,6 +83,12 @@ def closing_section(
     ]
     items += [[text(wording.retold(_shareable(note)))] for note in dict.fromkeys(about.notes) if note]
     return section(wording.say(phrases.ABOUT), items)
+
+
+def _extent(sources: int, pages: int, wording: Wording) -> str:
+    return wording.retold(
+        phrases.READ_COUNTS.format(sources=count(sources, "source"), pages=count(pages, "page"))
+    )
 
 
 def _some(items: list[str], separator: str, wording: Wording) -> str:

@@ -133,7 +133,7 @@ def test_the_cut_short_notice_and_the_closing_section_are_text(published):
     )
     assert r"&lt;script>\*Why\*?" in markdown
     assert "Cannot read a.pdf or b.pdf." in markdown
-    assert "**Read but not cited:** news.txt" in markdown
+    assert "**Searched but not cited:** news.txt" in markdown
 
 
 def test_headings_follow_the_language(published):
