@@ -12,6 +12,7 @@ from swissknife.documents.charts.printed import shown_values
 from swissknife.documents.charts.printed.claims import Claim, confirm
 from swissknife.documents.charts.series import UnsureError
 from swissknife.errors import BudgetError, ModelError, SourceError
+from swissknife.library.library import Library
 from swissknife.library.source import Figure
 from swissknife.models.faults import MalformedError
 from swissknife.models.vision import Vision
@@ -82,7 +83,7 @@ class _Look:
 def _look(workspace: Workspace, vision: Vision, question: str, name: str) -> _Look:
     library, look, asked = workspace.library, _Look(), question or _DEFAULT_QUESTION
     try:
-        if _FIGURE_ID.fullmatch(name) and name not in (source.id for source in library.sources):
+        if is_figure(library, name):
             figure = library.figure(name)
             look.series = library.chart_data(figure.id)
             look.figure, look.page = figure, (figure.source, figure.page)
@@ -91,7 +92,7 @@ def _look(workspace: Workspace, vision: Vision, question: str, name: str) -> _Lo
             if question or not look.series:
                 look.answer = vision.ask(figure.image, asked, figure.caption, figure.text)
         else:
-            look.page = _page_named(workspace, name)
+            look.page = page_named(library, name)
             look.answer = vision.ask(library.page_image(*look.page), asked, "", library.text(*look.page))
     except (BudgetError, ModelError, SourceError) as error:
         look.error = str(error)
@@ -121,9 +122,13 @@ def _record(workspace: Workspace, look: _Look) -> dict[str, Any]:
     return result | measured | ({"error": look.error} if look.error else {})
 
 
-def _page_named(workspace: Workspace, name: str) -> tuple[str, int]:
+def is_figure(library: Library, name: str) -> bool:
+    return bool(_FIGURE_ID.fullmatch(name)) and name not in (source.id for source in library.sources)
+
+
+def page_named(library: Library, name: str) -> tuple[str, int]:
     named = _PAGE.fullmatch(name)
-    source = workspace.library.source(named["source"] if named else name)
+    source = library.source(named["source"] if named else name)
     if named and named["page"]:
         return source.id, int(named["page"])
     if source.page_count > 1:
