@@ -1,9 +1,10 @@
 """Whether a number that is on the page stands in the row, column, year and clause that the claim means."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
 
-from swissknife.report.check.clauses import BASELINE, Clause
+from swissknife.report.check.clauses import BASELINE, LISTED, Clause
 from swissknife.report.check.spans import Place, Reading
 from swissknife.report.check.verdict import Fault
 from swissknife.text.cutting import shorten
@@ -86,6 +87,27 @@ def wrong_clause(clause: Clause, place: Place) -> Fault | None:
             if is_theirs and mine - theirs and not said & (mine - theirs):
                 words = shorten(f"{own.before}{own.fact.text}{own.after}".strip(" ,;:."), 120)
                 return Fault(f'The source has {clause.fact.text} for something else: "{words}".')
+    return None
+
+
+def swapped_in_list(amounts: list[Clause], found: Mapping[Clause, list[Place]]) -> Fault | None:
+    """In "A and B had 3 and 5, respectively", the names and the numbers stand in the same order."""
+    for pair in pairwise(amounts):
+        places = [place for clause in pair for place in found[clause][:1]]
+        if len(places) == 2 and places[0].span is places[1].span and LISTED.search(places[0].text):
+            terms, words = places[0].span.reading.terms, places[0].text.split()
+            first, second = (terms(clause.subject) for clause in pair)
+            named = [
+                next((at for at, word in enumerate(words) if terms(word) & own and word[0].isalpha()), None)
+                for own in (first - second, second - first)
+            ]
+            starts = [place.number.start for place in places if place.number]
+            if named[0] is None or named[1] is None or len(set(starts)) < 2:
+                continue
+            if (named[0] < named[1]) != (starts[0] < starts[1]):
+                return Fault(
+                    f"The source has {pair[0].fact.text} and {pair[1].fact.text} the other way round."
+                )
     return None
 
 

@@ -134,6 +134,7 @@ class _Check:
                 yield Fault(reason)
         yield from (Fault(result.fault, firm=True) for result in self.known if result.fault)
         yield direction.reversed_pair(self.claim.amounts, self.found)
+        yield placement.swapped_in_list(self.claim.amounts, self.found)
         yield from (near_miss(clause.fact, self.readings) for clause in self.absent)
 
     def _faults_of_wording(self) -> Iterator[Fault | None]:

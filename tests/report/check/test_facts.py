@@ -156,3 +156,11 @@ def test_a_plain_value_is_held_as_printed_or_scaled_but_not_rounded():
     page = "(in millions)\n2018\n2017\nPurchases\n(1,577)\n(1,373)\nThe rate was 14.8%."
     assert all(holds(page, value) for value in (1577, -1577, 1.577e9, 14.8, 0.148))
     assert not any(holds(page, value) for value in (1578, 1600, 1.577e6, 15, float("nan"), float("inf")))
+
+
+@pytest.mark.parametrize(("tenants", "owners", "status"), [(63, 36, "found"), (36, 63, "weak")])
+def test_respectively_pairs_names_and_numbers_in_order(tenants, owners, status):
+    page = "Tenants are more likely than owners to support the tram (63% vs. 36%, respectively)."
+    assert (
+        check_claim(f"{owners}% of owners and {tenants}% of tenants support the tram.", page).status == status
+    )
