@@ -1,6 +1,7 @@
 """report.html: the report beside its evidence, in one file that loads nothing."""
 
 from base64 import b64encode
+from collections import Counter
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
@@ -39,6 +40,7 @@ def report_html(report: CheckedReport, folder: Path) -> str:
         title=title,
         body=body,
         cards=cards,
+        statuses=Counter(claim.verdict.status for claim in report.claims or ()),
         pictures=pictures,
         language=detect(plain(report.body)).main,
         phrases=phrases,

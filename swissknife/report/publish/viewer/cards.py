@@ -54,7 +54,7 @@ class Card:
 class Cards:
     def __init__(self, report: CheckedReport) -> None:
         """One for each note, in order, and then one for each flagged claim that has no note."""
-        self._records, self._wording = report.records, report.wording
+        self._records, self._wording, self._evidence = report.records, report.wording, report.evidence
         self._places = Places(report.records, report.wording)
         self._formulas = Formulas(report.records, self._places, report.wording)
         noted = {note.statement for note in report.notes}
@@ -96,15 +96,21 @@ class Cards:
         return Working(entry, self._formulas.formula(entry), inputs)
 
     def _exhibit(self, citation: Citation, quotes: list[Quote]) -> Exhibit:
-        records, library = self._records, self._records.library
+        records = self._records
         if isinstance(entry := records.entries.get(citation.source), Query):
             return Exhibit(None, self._places.origin(citation), [], entry)
         page = next((page for c in records.follow([citation]) for page in records.pages(c)), None)
-        content = Page()
-        with suppress(SourceError):  # the file has gone, and its quotes remain
-            if page and quotes and not library.password(library.source(page.source)):
-                content = library.page(*page)
+        content = self._content(page) if page and quotes else Page()
         return Exhibit(page, self._places.origin(citation, quotes), [_passage(content, q) for q in quotes])
+
+    def _content(self, page: PageRef) -> Page:
+        """Empty where only quotes may be shown: for a locked PDF, and a page that evidence.pdf lacks."""
+        library = self._records.library
+        source = library.source(page.source)
+        with suppress(SourceError):  # the file has gone, and its quotes remain
+            if source.kind != "pdf" or (page in self._evidence and not library.password(source)):
+                return library.page(*page)
+        return Page()
 
 
 def _passage(page: Page, quote: Quote) -> Passage:

@@ -17,7 +17,7 @@ function centre(sheet) {
   const mark = one("rect", sheet)?.getBoundingClientRect();
   const frame = sheet.getBoundingClientRect();
   if (!mark) return;
-  sheet.scrollTop += mark.top - frame.top - frame.height / 3;
+  sheet.scrollTop += mark.top - frame.top - frame.height / 2;
   sheet.scrollLeft += mark.left - frame.left - 24;
 }
 
