@@ -20,7 +20,7 @@ DRAFT = """# Apples
 
 The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]. It employed 999 workers [@orchard, p. 1].
 
-The cider sold for $77 a barrel.
+The cider sold for $613 a barrel.
 
 | Item | 2024 | Growth |
 |---|---|---|
@@ -70,7 +70,7 @@ def test_a_reader_clicks_and_steps_through_the_evidence(orchard, ledger, tmp_pat
         page.wait_for_function("() => document.querySelector('.sheet img').naturalWidth > 1000")
         assert card.locator("rect").count() == 2  # the row's label and the cell
 
-        for key, figure in (("j", "999"), ("j", "$77"), ("j", "999"), ("k", "$77")):
+        for key, figure in (("j", "999"), ("j", "$613"), ("j", "999"), ("k", "$613")):
             page.keyboard.press(key)
             assert figure in card.locator(".missing").inner_text()
 

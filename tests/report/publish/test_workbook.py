@@ -94,7 +94,9 @@ def test_text_stays_text(workbook):
     texts = ["=1+1", "+SUM(A1)", "-A1", "@A1", "{=A1}", "https://example.org", "<r><t>&</r>"]
     rows = "".join(f"| {escape(words)} | 4 March 2021 | 39<sup>2</sup> |\n" for words in texts)
     sheet = workbook(f"| =A2 | Day | Area |\n|-|-|-|\n{rows}").active
-    assert [(cell.data_type, cell.value.strip()) for cell in sheet["A"]] == [("s", w) for w in ["=A2", *texts]]
+    assert [(cell.data_type, cell.value.strip()) for cell in sheet["A"]] == [
+        ("s", w) for w in ["=A2", *texts]
+    ]
     assert (sheet["B2"].value, sheet["C2"].value) == (datetime(2021, 3, 4), "39²")
 
 

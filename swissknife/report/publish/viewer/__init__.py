@@ -27,7 +27,7 @@ def report_html(report: CheckedReport, folder: Path) -> str:
     title = [block for block in report.body[:1] if block.kind == "heading"]
     body = write(report.body[len(title) :])
     style, script = (files(__name__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
-    pictures = page_pictures(report, folder, max(_ROOM - len(body), _LEAST_FOR_PAGES))
+    pictures = page_pictures(report, cards.all, folder, max(_ROOM - len(body), _LEAST_FOR_PAGES))
     templates = Environment(
         loader=PackageLoader(__name__, "."),
         autoescape=True,

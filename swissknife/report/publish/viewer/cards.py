@@ -75,7 +75,7 @@ class Cards:
                 cited += entry.citations
             elif pages := [page for page in records.pages(citation) if page in note.pages]:
                 card.exhibits.extend(
-                    self._exhibit(Citation(page.source, (page.number,)), note.quotes.get(page, []))
+                    self._exhibit(Citation(page.source, (page.number,)), self._quotes(note, page))
                     for page in pages
                     if page not in [exhibit.page for exhibit in card.exhibits]
                 )
@@ -86,6 +86,15 @@ class Cards:
         if note.typed:
             card.remarks.append(self._wording.spans(phrases.TYPED_NOTE, note=note.typed))
         return card
+
+    def _quotes(self, note: Note, page: PageRef) -> list[Quote]:
+        """For a wrong figure, the words that give the right one."""
+        claim, quotes = note.claim, note.quotes.get(page, [])
+        if not quotes and claim and claim.verdict.corrections and (quote := dict(claim.quotes).get(page)):
+            return self._places.quotes(
+                page, quote, "; ".join(right for _, right in claim.verdict.corrections)
+            )
+        return quotes
 
     def _working(self, entry: Calculation) -> Working:
         inputs = []

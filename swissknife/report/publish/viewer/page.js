@@ -7,7 +7,7 @@ const cardsOf = (selector) => [...new Set(all(selector).map((element) => element
 const panel = one("aside");
 const card = one("#card");
 const appendix = one("#appendix");
-const cited = cardsOf("main [data-card]:not(#flags *)");
+const cited = cardsOf("main [data-card]:not(mark, #flags *)");
 const flagged = cardsOf("#flags [data-card]");
 const sideBySide = matchMedia("(min-width: 860px)");
 const placesOf = (number) => all(`main [data-card="${number}"]:not(#flags *)`);

@@ -13,12 +13,13 @@ from swissknife.report.ledger.records import PageRef
 from swissknife.report.publish.document import CheckedReport
 from swissknife.report.publish.highlight import quote_boxes
 from swissknife.report.publish.quotes import Quote
+from swissknife.report.publish.viewer.cards import Card
 from swissknife.text.table import Rect
 
 if TYPE_CHECKING:
     import pymupdf
 
-_MOST_PAGES = 200  # later ones are shown as passages
+_MOST_PAGES = 200  # flagged claims have theirs first, and the rest are shown as passages
 _PAGES_THAT_FIT = 50  # with more, the file grows rather than the pictures blur
 _STEPS = ((1700, 60), (1500, 40), (1300, 25), (1000, 20), (700, 15))  # longest side, and quality
 
@@ -30,12 +31,15 @@ class PagePicture:
     boxes: dict[Quote, list[Rect]]
 
 
-def page_pictures(report: CheckedReport, folder: Path, room: int) -> dict[PageRef, PagePicture]:
+def page_pictures(
+    report: CheckedReport, cards: list[Card], folder: Path, room: int
+) -> dict[PageRef, PagePicture]:
     """Fifty take at most `room` characters. A locked source has none."""
     library, quotes = report.records.library, dict[PageRef, set[Quote]]()
-    for note in sorted(report.notes, key=lambda note: not (note.claim and note.claim.warning)):
-        for page in filter(report.evidence.__contains__, note.pages):
-            quotes.setdefault(page, set()).update(note.quotes.get(page, ()))
+    for card in sorted(cards, key=lambda card: not (card.note.claim and card.note.claim.warning)):
+        for exhibit in (*card.exhibits, *(shown for one in card.workings for *_, shown in one.inputs)):
+            if exhibit and exhibit.page in report.evidence:
+                quotes.setdefault(exhibit.page, set()).update(passage.quote for passage in exhibit.passages)
     passwords = {page: library.password(library.source(page.source)) for page in report.evidence}
     shown = [page for page in quotes if not passwords[page]][:_MOST_PAGES]
     if not shown:
