@@ -23,7 +23,8 @@ class UncitedCheck:
     def __init__(self, cited: Sequence[Finding], question: str) -> None:
         # What repeats an unchecked claim is not flagged, and is not found either.
         standing = [f for f in cited if f.verdict.status in ("found", "unchecked") and f.case.needs_source]
-        self._question = question
+        self._question, self._findings = question, standing
+        self._contexts = {finding.statement.context for finding in standing}
         self._standing = _as_page(standing)
         self._found = _as_page([f for f in standing if f.verdict.status == "found"])
         self._numbers = {(_digits(fact), text) for f in standing for text, fact in _numbers_of(f)}
@@ -44,11 +45,14 @@ class UncitedCheck:
         if absent := tuple(dict.fromkeys(fact.text for fact in numbers if not self._has(fact))):
             reason = f"No citation is given for {'; '.join(absent)}."
             return Finding.settled(statement, Verdict("missing", "", reason, absent))
-        case = Case.by_rules(statement.subject, [self._standing], statement.context)
+        standing = self._standing
+        if any(statement.words in context for context in self._contexts):  # it must not vouch for itself
+            standing = _as_page(self._findings, leaving_out=statement.words)
+        case = Case.by_rules(statement.subject, [standing], statement.context)
         verdict = case.verdict
-        if verdict.status == "weak" and not verdict.unsaid and self._standing.page.blocks:
+        if verdict.status == "weak" and not verdict.unsaid and standing.page.blocks:
             verdict = replace(verdict, may_clear=True)  # rules made for pages misread a list of claims
-        elif verdict.status != "found" or not (numbers or on_page([words], self._standing)):
+        elif verdict.status != "found" or not (numbers or on_page([words], standing)):
             verdict = Verdict("unchecked", "", _UNREAD, may_clear=True)
         case = replace(
             case,
@@ -81,23 +85,23 @@ class UncitedCheck:
         return any(holds(text, fact) for _, text in nearest)
 
 
-def _as_page(findings: Sequence[Finding]) -> Cited:
+def _as_page(findings: Sequence[Finding], leaving_out: str = "") -> Cited:
     """Each claim under its heading or lead-in, which may name its subject or its unit."""
     blocks, context = [], ""
     for finding in findings:
         if finding.statement.context != context and (context := finding.statement.context):
-            blocks.append(Block("heading", context))
+            blocks.append(Block("heading", context.replace(leaving_out, "")))
         row = finding.statement.row
         blocks.append(Block("table", table=row) if row else Block("item", finding.case.words))
     return Cited(Page(tuple(blocks)), "this report's checked claims")
 
 
 def _numbers_of(finding: Finding) -> list[tuple[str, Fact]]:
-    """A cell's units may be in its header or its table's lead-in. A threshold vouches for nothing."""
+    """A cell's units may be in its header or lead-in. A lead-in's figure or a threshold proves nothing."""
     statement, words = finding.statement, finding.case.words
     if cell := statement.cell:
         table = Table.of([[cell.unit, cell.column_header], [cell.row_header, cell.text]])
-        text = f"{statement.context}\n\n{table.markdown()}"
+        text = f"{without(statement.context, numbers_in(statement.context))}\n\n{table.markdown()}"
     else:
         text = without(words, own_facts(words))
     return [(text, fact) for fact in numbers_in(text)]

@@ -145,3 +145,15 @@ def test_a_plot_in_the_wrong_scale_is_refused(ledger):
 
 def test_a_draft_is_parsed_once(review):
     assert review(HARVEST).draft is review(HARVEST).draft
+
+
+@pytest.mark.parametrize(
+    ("lead_in", "status"),
+    [
+        ("The cider sold for $77 a barrel.", "missing"),
+        ("The cider was recalled after it soured.", "unchecked"),
+    ],
+)
+def test_the_sentence_before_a_table_does_not_vouch_for_itself(review, lead_in, status):
+    table = "| Item | 2024 |\n|---|---|\n| Fruit sales | 91.5 [@orchard, p. 2] |"
+    assert statuses(review(f"{lead_in}\n\n{table}")) == [status, "found"]
