@@ -18,8 +18,7 @@ SETS = {
 }
 
 if __name__ == "__main__":
-    # Further arguments name files of your own, which need fifty pages between them.
-    for name, files in ({"your files": sys.argv[2:]} if sys.argv[2:] else SETS).items():
+    for name, files in SETS.items():
         library = Library()
         sources = [library.add(Path(sys.argv[1]) / file) for file in files]
         cited = [f"See [@{s.id}, p. {page}]." for s in sources for page in range(1, s.page_count + 1)]

@@ -14,13 +14,14 @@ from swissknife.library.library import Library
 from swissknife.report.ledger import Ledger
 from swissknife.report.publish import About, publish
 from swissknife.report.review import Reviewer
+from tests.report.samples import write_annual_report
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 DRAFT = """# Apples
 
 The orchard harvested 4,820 tonnes of apples [@orchard, p. 1]. It employed 999 workers [@orchard, p. 1].
 
-The cider sold for $613 a barrel.
+The cider sold for $77 a barrel.
 
 | Item | 2024 | Growth |
 |---|---|---|
@@ -70,7 +71,7 @@ def test_a_reader_clicks_and_steps_through_the_evidence(orchard, ledger, tmp_pat
         page.wait_for_function("() => document.querySelector('.sheet img').naturalWidth > 1000")
         assert card.locator("rect").count() == 2  # the row's label and the cell
 
-        for key, figure in (("j", "999"), ("j", "$613"), ("j", "999"), ("k", "$613")):
+        for key, figure in (("j", "999"), ("j", "$77"), ("j", "999"), ("k", "$77")):
             page.keyboard.press(key)
             assert figure in card.locator(".missing").inner_text()
 
@@ -138,3 +139,22 @@ def test_of_a_word_file_only_the_cited_paragraph_and_row_are_shown_and_as_text(l
     assert not re.search("Ansgar|Hidden Cove|<img", page)
     assert "default-src 'none'" in page
     assert "unsafe" not in page
+
+
+@pytest.mark.parametrize(("password", "shown"), [(None, 1), ("sesame", 0)])
+def test_a_figure_is_shown_unless_its_source_is_locked(library, tmp_path, password, shown):
+    lock = {"encryption": pymupdf.PDF_ENCRYPT_AES_256, "user_pw": password} if password else {}
+    write_annual_report(tmp_path / "plain.pdf")
+    pymupdf.open(tmp_path / "plain.pdf").save(tmp_path / "pears.pdf", **lock)
+    library.add(tmp_path / "pears.pdf", password=password)
+    figure = html.fromstring(page_of("![Pear exports](pears-p3-f1)", library, tmp_path)).find(".//figure")
+    assert "Pear exports" in figure.text_content()
+    assert len(figure.findall("img")) == shown
+
+
+def test_a_photograph_is_made_small(library, tmp_path):
+    (tmp_path / "out").mkdir()
+    Image.effect_noise((400, 300), 60).resize((2000, 1500)).save(photo := tmp_path / "out/photo.png")
+    page = page_of("![The pier](photo.png)", library, tmp_path)
+    assert [picture.size for picture in pictures(page)] == [(1600, 1200)]
+    assert len(page) < photo.stat().st_size / 2

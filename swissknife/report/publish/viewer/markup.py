@@ -1,6 +1,5 @@
 """The report as HTML in which each citation, cell and flag names its card."""
 
-from base64 import b64encode
 from dataclasses import replace
 from html import escape
 
@@ -10,6 +9,7 @@ from swissknife.report.docx.tables import holds_amounts
 from swissknife.report.markdown.html import HtmlWriter
 from swissknife.report.markdown.nodes import Node, Tree, plain
 from swissknife.report.publish.document import CheckedReport
+from swissknife.report.publish.viewer.pages import figure_address
 
 
 class LinkedWriter(HtmlWriter):
@@ -41,7 +41,7 @@ class LinkedWriter(HtmlWriter):
                 marker = escape(plain(note.marker).strip())
                 return f" {link}{marker}</a>" if marker else f"<sup>{link}{note.number}</a></sup>"
             case "image" if picture := node.picture:
-                source = f"data:image/{picture.format};base64,{b64encode(picture.data).decode()}"
+                source = figure_address(picture)
                 return f'<img src="{source}" alt="{escape(plain([node]))}" width="{picture.width * 96:.0f}">'
             case "figure":
                 image = "" if self._is_locked(node) else self._one(replace(node, kind="image"))

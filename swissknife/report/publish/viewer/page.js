@@ -14,11 +14,12 @@ const placesOf = (number) => all(`main [data-card="${number}"]:not(#flags *)`);
 let current = null;
 
 function centre(sheet) {
-  const mark = one("rect", sheet)?.getBoundingClientRect();
+  const marks = all("rect", sheet).map((rect) => rect.getBoundingClientRect());
   const frame = sheet.getBoundingClientRect();
-  if (!mark) return;
-  sheet.scrollTop += mark.top - frame.top - frame.height / 2;
-  sheet.scrollLeft += mark.left - frame.left - 24;
+  if (!marks.length) return;
+  sheet.scrollTop += marks[0].top - frame.top - frame.height / 2;
+  // In a row, the last mark is the figure, which matters more than the row's label.
+  sheet.scrollLeft += Math.max(marks[0].left - frame.left - 24, marks.at(-1).right - frame.right + 24);
 }
 
 // Each page's picture is stored once, however many claims cite it.

@@ -10,15 +10,20 @@ from typing import TYPE_CHECKING
 from swissknife.errors import SourceError
 from swissknife.library import workers
 from swissknife.report.ledger.records import PageRef
+from swissknife.report.markdown.targets import Picture
 from swissknife.report.publish.document import CheckedReport
 from swissknife.report.publish.highlight import quote_boxes
 from swissknife.report.publish.quotes import Quote
 from swissknife.report.publish.viewer.cards import Card
 from swissknife.text.table import Rect
+from swissknife.threads import in_parallel
 
 if TYPE_CHECKING:
     import pymupdf
+    from PIL.Image import Image
 
+_AT_ONCE = 4
+_LARGE_FIGURE = 150_000  # bytes
 _MOST_PAGES = 200  # flagged claims have theirs first, and the rest are shown as passages
 _PAGES_THAT_FIT = 50  # with more, the file grows rather than the pictures blur
 _STEPS = ((1700, 60), (1500, 40), (1300, 25), (1000, 20), (700, 15))  # longest side, and quality
@@ -47,12 +52,26 @@ def page_pictures(
     # Open sources share one file, which a locked source in it locks.
     file = report.evidence[shown[0]].file
     password = max(passwords[page] for page, copy in report.evidence.items() if copy.file == file)
-    limit, pictures = room // min(len(shown), _PAGES_THAT_FIT), {}
-    for page in shown:
+    limit = room // min(len(shown), _PAGES_THAT_FIT)
+
+    def draw(page: PageRef) -> PagePicture | None:
+        number = report.evidence[page].number
         with suppress(SourceError):  # its passages stand in for it
-            number = report.evidence[page].number
-            pictures[page] = workers.run(file, _draw, folder / file, password, number, [*quotes[page]], limit)
-    return pictures
+            return workers.run(file, _draw, folder / file, password, number, [*quotes[page]], limit)
+        return None
+
+    with in_parallel(draw, shown, _AT_ONCE) as pictures:
+        return {page: picture for page, picture in zip(shown, pictures, strict=True) if picture}
+
+
+def figure_address(picture: Picture) -> str:
+    """A photograph stored as a PNG could take the room of twenty pages."""
+    from PIL import Image
+
+    if len(picture.data) > _LARGE_FIGURE:
+        (image := Image.open(BytesIO(picture.data))).thumbnail((1600, 1600))
+        return _webp(image, quality=75)
+    return f"data:image/{picture.format};base64,{b64encode(picture.data).decode()}"
 
 
 def _draw(file: Path, password: str, number: int, quotes: list[Quote], limit: int) -> PagePicture:
@@ -71,7 +90,11 @@ def _picture(page: "pymupdf.Page", limit: int) -> str:
     for side, quality in _STEPS:
         scale = side / max(page.rect.width, page.rect.height)
         image = page.get_pixmap(matrix=(scale, 0, 0, scale, 0, 0), annots=False).pil_image()
-        image.save(content := BytesIO(), "WEBP", quality=quality, method=2)
-        if len(address := f"data:image/webp;base64,{b64encode(content.getvalue()).decode()}") <= limit:
+        if len(address := _webp(image, quality)) <= limit:
             break
     return address
+
+
+def _webp(image: "Image", quality: int) -> str:
+    image.save(content := BytesIO(), "WEBP", quality=quality, method=2)
+    return f"data:image/webp;base64,{b64encode(content.getvalue()).decode()}"

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from io import BytesIO
 from itertools import count
+from math import ceil
 from typing import Any
 
 from swissknife.report import phrases
+from swissknife.report.docx.language import WIDE
+from swissknife.report.ledger.records import Records
 from swissknife.report.markdown.nodes import Node, plain, rewrite, text, walk
-from swissknife.report.publish.document import CheckedReport
+from swissknife.report.markdown.text import printable
+from swissknife.report.publish.document import CheckedReport, Note
 from swissknife.report.publish.workbook.formulas import LiveFormulas, Slot
 from swissknife.report.publish.workbook.values import amount_of, day_of
 from swissknife.text.language import language
@@ -20,7 +24,8 @@ _EVIDENCE = "Evidence"
 _EVIDENCE_COLUMNS = ("Table", "Row", "Column", "Source", "Page", "Quote", "Status")
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "valign": "bottom"}
 _FLAGGED = {"bg_color": "#FDE2B8", "font_color": "#8A2A00"}
-_NARROWEST, _WIDEST = 10, 60  # characters
+_NARROWEST, _WIDEST_HEADER, _WIDEST = 8, 22, 60  # characters
+_TALLEST = 409  # points, as in Excel
 
 Grid = list[list[Slot]]
 
@@ -34,7 +39,7 @@ def tables_xlsx(report: CheckedReport) -> bytes:
     LiveFormulas([slot for grid in grids for row in grid for slot in row], report.records).fill()
     with xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True}) as book:
         style = cache(lambda **own: book.add_format({"valign": "top", "text_wrap": True} | own))
-        for grid in (*grids, _evidence(grids, report)):
+        for grid in (*grids, _evidence(grids, report.records)):
             _write(book.add_worksheet(grid[0][0].sheet), grid, style)
     return content.getvalue()
 
@@ -69,43 +74,46 @@ def _grid(table: Node, sheet: str, report: CheckedReport, tongue: str) -> Grid:
     return [[slot(cell, r, c) for c, cell in enumerate(row.children)] for r, row in enumerate(table.children)]
 
 
-def _evidence(grids: Sequence[Grid], report: CheckedReport) -> Grid:
-    rows, library = [_EVIDENCE_COLUMNS], report.records.library
-    warnings = [""]
+def _evidence(grids: Sequence[Grid], records: Records) -> Grid:
+    sheet = [[Slot(_EVIDENCE, 0, column, name) for column, name in enumerate(_EVIDENCE_COLUMNS)]]
     for grid in grids:
-        for slot in (slot for row in grid for slot in row):
-            if (note := slot.note) and note.statement.words:
-                names = "; ".join(dict.fromkeys(library.source(page.source).name for page in note.pages))
-                quotes = " … ".join(quote.text for quotes in note.quotes.values() for quote in quotes)
-                is_worked_out = any(c.source in report.records.entries for c in note.citations)
-                rows.append(
-                    (
-                        slot.sheet,
-                        grid[slot.row][0].words,
-                        grid[0][slot.column].words,
-                        names,
-                        "; ".join(str(page.number) for page in note.pages),
-                        plain(note.spans) if is_worked_out else quotes,
-                        note.claim.verdict.status if note.claim else "unchecked",
-                    )
-                )
-                warnings.append(slot.warning)
-    grid = [[Slot(_EVIDENCE, r, c, words) for c, words in enumerate(row)] for r, row in enumerate(rows)]
-    for (*_, page, _, status), warning in zip(grid, warnings, strict=True):
-        page.amount, status.warning = amount_of(page.words, ".", ""), warning
-    return grid
+        for cell in (slot for row in grid for slot in row):
+            if cell.note and cell.note.statement.words:  # and is not just a citation
+                place = (cell.sheet, grid[cell.row][0].words, grid[0][cell.column].words)
+                texts = enumerate((*place, *_support(cell.note, records)))
+                sheet.append([Slot(_EVIDENCE, len(sheet), column, words) for column, words in texts])
+                *_, page, _, status = sheet[-1]
+                page.amount, status.warning = amount_of(page.words, ".", ""), cell.warning
+    return sheet
+
+
+def _support(note: Note, records: Records) -> tuple[str, str, str, str]:
+    """Its sources, pages, quote and status. What was worked out has its working in place of a quote."""
+    ids, known = dict.fromkeys(citation.source for citation in records.follow(note.citations)), records.ids
+    quotes = " … ".join(quote.text for quotes in note.quotes.values() for quote in quotes)
+    return (
+        "; ".join(records.library.source(id).name for id in ids if id in known),
+        "; ".join(str(page.number) for page in note.pages),
+        plain(note.spans) if any(id in records.entries for id in ids) else quotes,
+        note.claim.verdict.status if note.claim else "unchecked",
+    )
 
 
 def _write(sheet: Any, grid: Grid, style: Any) -> None:
+    lines = [1] * len(grid)
     for column, slots in enumerate(zip(*grid, strict=True)):
         header, *body = slots
-        longest = max([min(len(header.words), 22), *(len(slot.words) for slot in body)])
-        sheet.set_column(column, column, min(max(longest + 3, _NARROWEST), _WIDEST))
+        lengths = [len(slot.words) + len(WIDE.findall(slot.words)) for slot in slots]
+        width = min(max(_NARROWEST, min(lengths[0], _WIDEST_HEADER), *lengths[1:]), _WIDEST)
+        sheet.set_column(column, column, width * 1.1 + 3)
+        lines = [max(most, ceil(length / width)) for most, length in zip(lines, lengths, strict=True)]
         is_figures = column and 2 * sum(bool(slot.amount) for slot in body) > len(body)
         align = {"align": "right"} if is_figures else {"align": "left", "indent": 1}
         for slot in slots:
             look = align | (_HEADER if slot is header else {}) | (_FLAGGED if slot.warning else {})
             _write_cell(sheet, slot, style, look)
+    for row, needed in enumerate(lines):  # LibreOffice does not always fit rows to wrapped text
+        sheet.set_row(row, min(15 * needed + 3, _TALLEST))
     sheet.freeze_panes(1, 1)
     sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
     sheet.repeat_rows(0)
@@ -114,7 +122,7 @@ def _write(sheet: Any, grid: Grid, style: Any) -> None:
 
 
 def _write_cell(sheet: Any, slot: Slot, style: Any, look: dict[str, object]) -> None:
-    at, words = (slot.row, slot.column), slot.words
+    at, words = (slot.row, slot.column), printable(slot.words)
     if (amount := slot.amount) and slot.formula:
         sheet.write_formula(*at, f"={slot.formula}", style(**look, num_format=amount.format), amount.value)
     elif amount:
@@ -126,4 +134,6 @@ def _write_cell(sheet: Any, slot: Slot, style: Any, look: dict[str, object]) -> 
         # The prefix keeps it text when the cell is edited, too.
         sheet.write_string(*at, words, style(**look, quote_prefix=words.startswith(tuple("=+-@"))))
     if slot.warning:
-        sheet.write_comment(*at, slot.warning, {"author": "swissknife", "width": 320, "height": 140})
+        sheet.write_comment(
+            *at, printable(slot.warning), {"author": "swissknife", "width": 320, "height": 140}
+        )
