@@ -103,7 +103,7 @@ class Survey:
                 cause = cut_short = str(error)
         self._keep(
             [
-                Answer(a.source, a.question, gap, looks=a.looks, search=a.search, cause=cause)
+                replace(a, kind=gap, items=(), quotes=(), verdict=None, cause=cause)
                 for a in self._open(questions, source)
             ]
         )
@@ -113,15 +113,18 @@ class Survey:
         return cut_short
 
     def _look(self, questions: Sequence[str], source: Source, client: Client) -> None:
-        if self._open(questions, source, 1):
-            source = asking.transcribe_unread(self._library, source, client)
         for looks in range(_LOOKS):
             wanted = [answer for answer in self._open(questions, source) if answer.looks == looks]
+            if wanted and (looks or self._is_short(source)):
+                source = asking.transcribe_unread(self._library, source, client)
             for group in self._groups(wanted, source):
                 self._ask(group, source, client, self._room)
 
+    def _is_short(self, source: Source) -> bool:
+        return asking.size(self._library, source) <= self._room
+
     def _groups(self, wanted: list[Answer], source: Source) -> list[list[Answer]]:
-        most = _QUESTIONS_A_CALL["short" if asking.size(self._library, source) <= self._room else "long"]
+        most = _QUESTIONS_A_CALL["short" if self._is_short(source) else "long"]
         return [wanted[at : at + most] for at in range(0, len(wanted), most)]
 
     def _ask(self, wanted: list[Answer], source: Source, client: Client, room: int) -> None:
@@ -138,7 +141,9 @@ class Survey:
         self._keep([self._read(answer, reply, source, pages) for answer, reply in pairs if reply])
 
     def _read(self, before: Answer, reply: asking.Reply, source: Source, pages: list[int]) -> Answer:
-        answer = Answer(source.id, before.question, looks=before.looks + 1, search=reply.search)
+        answer = Answer(
+            source.id, before.question, looks=before.looks + 1, search=reply.search, seen=tuple(pages)
+        )
         items = tuple(dict.fromkeys(filter(None, (" ".join(value.split()) for value in reply.values))))
         if reply.kind != "not stated" and items:
             quotes = [

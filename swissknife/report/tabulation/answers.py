@@ -32,6 +32,7 @@ class Answer:
     verdict: Verdict | None = None
     looks: int = 0  # that a model has had
     search: str = ""  # words for a second look
+    seen: tuple[int, ...] = ()  # the pages of the last look
     cause: str = ""  # why it was not asked, or could not be read
 
     @property
