@@ -83,10 +83,11 @@ _COMMON_WORDS = _ROW_WORDS | {
     r"shares(?= re)|stock": "share",
     r"(?:share|stock)holders": "shareholders",
     r"workforce|headcount|staff|workers|associates": "employees",
-    r"cash flows?|cash (?:provided|generated|used)": "cash",
+    r"cash flows?|cash (?:provided|used)(?: by)?(?:[ /]*\((?:used|provided)(?: in| by)?\))?": "cash",
     r"borrowings": "debt",
     r"spen(?:t|ding|d)": "expense",
     r"paid": "payment",
+    r"repaid": "repayment",
 }
 _COMMON_WORD = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _COMMON_WORDS)})\b", re.IGNORECASE)
 _ACCOUNTING_TERM = re.compile(

@@ -28,6 +28,7 @@ _BREAK = re.compile(
 )
 _TURN = re.compile(r";|\b(?:but|while|whereas|despite)\b")
 LISTED = re.compile(r"respectively|bzw|respectivement|respectivamente|分别")
+_NEXT_IN_LIST = re.compile(r"(?:,|,? and) (?:fiscal |FY ?)?")
 _TIES_YEAR = re.compile(r"\W*(?:\w+\s){0,3}(?:in|for|at|of|en|im Jahr|für)\s.{0,12}|\s*\(\w{0,2}")
 
 
@@ -107,7 +108,7 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
     if amounts:
         cut = _BREAK.search(text, amounts[-1].end)
         ends.append(cut.start() if cut else len(text))
-    subject, listed = "", LISTED.search(text)
+    subject, listed, in_turn = "", LISTED.search(text), _years_in_turn(text, found)
     for fact, first, end in zip(amounts, starts, ends, strict=False):
         start = max([first, *(turn.start() for turn in _TURN.finditer(text, first, fact.start))])
         before, after = text[start : fact.start], text[fact.end : end]
@@ -115,8 +116,18 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
         has_words = any(term.isalpha() for term in terms(f"{before} {after}") - {"vs", "fy", "up", "down"})
         subject = text if listed else f"{before} {after}" if has_words else subject
         year = None if listed else _year(text, found, fact, (start, end), len(amounts) == 1)
+        if fact.start in in_turn:
+            subject, year = f"{text[: min(in_turn)]} {text[fact.end :]}", in_turn[fact.start]
         clauses.append(Clause(fact, units, subject, year, text, before, after))
     return sorted(clauses, key=lambda clause: clause.fact.start)
+
+
+def _years_in_turn(text: str, found: list[Fact]) -> dict[int, int | None]:
+    """In "$5 and $7 in 2022 and 2023", the year of each amount, by where it starts."""
+    amounts, years = [f for f in found if f.kind == "number"], [f for f in found if year_of(f)]
+    gaps = (text[a.end : b.start] for run in (amounts, years) for a, b in pairwise(run))
+    is_paired = len(amounts) == len(years) > 1 and all(map(_NEXT_IN_LIST.fullmatch, gaps))
+    return {a.start: year_of(year) for a, year in zip(amounts, years, strict=True)} if is_paired else {}
 
 
 def _year(text: str, found: list[Fact], fact: Fact, span: tuple[int, int], alone: bool) -> int | None:

@@ -31,7 +31,7 @@ def moves(text: str) -> list[int]:
 
 def claimed_change(clause: Clause) -> int:
     """The direction of "fell by 3%", and 0 for a level, as in "fell to 3%"."""
-    return _claimed(clause) if moves(clause.subject) and not _role(clause.before) else 0
+    return _claimed(clause) if moves(f"{clause.before} {clause.subject}") and not _role(clause.before) else 0
 
 
 def wrong_direction(clause: Clause, place: Place) -> Fault | None:

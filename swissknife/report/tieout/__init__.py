@@ -46,7 +46,7 @@ class TieOut:
         verdicts = Verdicts(self._records, search, self._name, self._by_meaning)
         for item in self._items:
             claim = take_apart(item.subject, item.heading)
-            item.figures = search.figures(claim, f"{item.heading} {item.statement.setting}", item.years)
+            item.figures = search.figures(claim, item.before, item.years)
         likely = (search.likely_pages(f, i.figures, i.scope)[:1] for i in self._items for f in i.figures)
         for id, pages in groupby(sorted({page for best in likely for page in best}), lambda p: p.source):
             self._records.library.pages(id, [page.number for page in pages])  # side by side

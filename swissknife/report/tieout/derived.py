@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import permutations, product
 from typing import NamedTuple
 
 from swissknife.report.check.calculated import Calculated, stated_by
 from swissknife.report.check.direction import claimed_change
 from swissknife.report.check.rules import as_given
 from swissknife.report.ledger.entries import format_number
-from swissknife.report.tieout.figures import NAMED, Entry, Figure, Search
+from swissknife.report.tieout.figures import NAMED, SURE, Entry, Figure, Search
 from swissknife.report.tieout.finder import naming
 
 _SHARE = re.compile(r"\bof\b|share|margin|ratio|\brate\b|account|mix|%", re.IGNORECASE)
@@ -65,20 +65,50 @@ class Working(NamedTuple):
 def recompute(figure: Figure, groups: Sequence[Sequence[Figure]], search: Search) -> Working | None:
     """`groups` are the figures that it may follow from: its sentence's or its row's, and then others."""
     groups = [[other for other in group if other is not figure and not other.is_change] for group in groups]
-    fits = {e: search.fit(figure, e) for page in figure.pages for e in search.entries(page) if e.place.cell}
-    named = sorted((e for e in fits if fits[e] >= NAMED and not e.is_change), key=lambda e: -fits[e])
-    pools = [[Term.given(entry) for f in group if (entry := f.support or f.rival)] for group in groups]
-    pools += [list(map(Term.written, group)) for group in groups]
+    cells = [e for page in figure.pages for e in search.entries(page) if e.place.cell and not e.is_change]
     if figure.is_change:
-        own = [entry for f in groups[0] if f.said <= figure.said and (entry := f.support or f.rival)]
-        workings = [w for entry in own[:2] or named[:1] for w in _over_time(figure, entry, search)]
-        workings += [w for pool in pools for w in _changes(figure, pool)]
+        workings = list(_changes(figure, groups, cells, search))
     elif figure.is_share:
-        workings = list(_shares(figure, pools, list(fits))) if _SHARE.search(figure.clause.subject) else []
+        workings = (
+            list(_shares(figure, groups, cells, search)) if _SHARE.search(figure.clause.subject) else []
+        )
     else:
-        workings = [working for pool in pools for working in _totals(figure, pool)]
+        is_printed = figure.rival and figure.said <= figure.rival.label
+        workings = (
+            [] if is_printed else [w for g in groups for pool in _pools(g) for w in _totals(figure, pool)]
+        )
     right = (working for working in workings if working.states(figure))
     return next(right, None) or next((working for working in workings if working.is_meant), None)
+
+
+def _pools(group: Sequence[Figure]) -> list[list[Term]]:
+    """As the sources give them, and as the draft does."""
+    given = [Term.given(entry) for figure in group if (entry := figure.support or figure.rival)]
+    return [given] * (len(given) == len(group)) + [list(map(Term.written, group))]
+
+
+def _changes(
+    figure: Figure, groups: Sequence[Sequence[Figure]], cells: Sequence[Entry], search: Search
+) -> Iterator[Working]:
+    """Along the row of the figure that it goes with, or else along the row that its words name."""
+    levels = [f for f in groups[0] if not figure.clause.sentence or f.said & figure.said]
+    levels = levels or ([] if naming(figure.clause.subject) else list(groups[1][-2:]))
+    rows = [entry for f in levels if (entry := f.support or f.rival) and entry.place.year]
+    named = max(cells, key=lambda entry: search.fit(figure, entry), default=None)
+    if not rows and named and search.fit(figure, named) >= NAMED and _is_named(figure.said, named):
+        rows = [named]
+    for entry in rows[:2]:
+        yield from _over_time(figure, entry, search)
+    for pool in _pools(levels[:_MOST_TERMS]):
+        for new, old in permutations(pool, 2):
+            if new.is_share == old.is_share and (new.year or 0) >= (old.year or 0):
+                is_meant = len(pool) == 2 and new.year != old.year
+                yield from (w._replace(is_meant=is_meant) for w in _change(figure, new, old))
+
+
+def _is_named(said: frozenset[str], entry: Entry) -> bool:
+    """A row called "Revenue" is not that of "Defense revenue", unless it stands under that word."""
+    return len(said - entry.label - entry.near) <= len(said) // 3
 
 
 def _over_time(figure: Figure, entry: Entry, search: Search) -> Iterator[Working]:
@@ -100,13 +130,6 @@ def _over_time(figure: Figure, entry: Entry, search: Search) -> Iterator[Working
             yield from (w._replace(is_meant=True) for w in _change(figure, dated[later], dated[earlier]))
 
 
-def _changes(figure: Figure, pool: Sequence[Term]) -> Iterator[Working]:
-    for new, old in permutations(pool[:_MOST_TERMS], 2):
-        if new.is_share == old.is_share and (new.year or 0) >= (old.year or 0):
-            is_meant = len(pool) == 2 and new.year != old.year
-            yield from (w._replace(is_meant=is_meant) for w in _change(figure, new, old))
-
-
 def _change(figure: Figure, new: Term, old: Term) -> Iterator[Working]:
     sign = -1 if new.value < 0 and old.value < 0 else 1
     if figure.is_share == new.is_share:
@@ -117,20 +140,31 @@ def _change(figure: Figure, new: Term, old: Term) -> Iterator[Working]:
         yield Working(((new.value / old.value) ** (1 / max(years, 1)) - 1) * 100, f"{ratio} − 1", (new, old))
 
 
-def _shares(figure: Figure, pools: Sequence[Sequence[Term]], cells: Sequence[Entry]) -> Iterator[Working]:
-    """Of two figures that the draft gives, or of rows that its words name."""
-    words = f"{figure.clause.subject} {' '.join(figure.said)}".lower()
-    said = figure.weights.keys() | naming("total" + " income revenue" * ("margin" in words))
-    timely = (e for e in cells if not figure.years or e.place.year in (None, *figure.years))
-    named = [Term.given(e) for e in timely if e.label and e.label - naming("net") <= said and not e.is_share]
-    for pool in ([term for term in pool if not term.is_share][:_MOST_TERMS] for pool in pools):
-        for part, whole in permutations(pool + named[:_MOST_TERMS] * all(t.entry for t in pool), 2):
-            if whole.value > abs(part.value) and len({part.year, whole.year} - {None}) < 2:
-                is_meant = pool == [part, whole] or pool == [whole, part]
-                is_meant = is_meant and all(t in (*pools[0], *pools[len(pools) // 2]) for t in pool)
-                yield Working(
-                    part.value / whole.value * 100, f"{part.text} / {whole.text}", (part, whole), is_meant
-                )
+def _shares(
+    figure: Figure, groups: Sequence[Sequence[Figure]], cells: Sequence[Entry], search: Search
+) -> Iterator[Working]:
+    """Of two figures that the draft gives, or of the rows that its words name."""
+
+    def row(words: frozenset[str]) -> list[Term]:
+        timely = (e for e in cells if not e.is_share and not figure.is_other_year(e) and _is_named(words, e))
+        fits = {e: (search.wording(dict.fromkeys(words, 1), e), e.place.year or 0) for e in timely}
+        best = max(fits, key=fits.__getitem__, default=None)
+        return [Term.given(best)] if best and fits[best][0] >= SURE else []
+
+    clause, is_margin = figure.clause, "margin" in figure.said
+    parts = row(figure.said - {"margin"} | naming("income") if is_margin else naming(clause.before))
+    wholes = row(naming("total revenue" if is_margin else clause.after))
+    for at, group in enumerate(groups):
+        for pool in _pools([f for f in group if not f.is_share][-_MOST_TERMS:]):
+            pairs = [(pair, not at and len(pool) == 2) for pair in permutations(pool, 2)]
+            pairs += [(pair, not at and len(pool) == 1) for pair in product(pool, wholes)]
+            yield from (w for pair, is_meant in pairs for w in _share(*pair, is_meant))
+    yield from (working for pair in product(parts, wholes) for working in _share(*pair, True))
+
+
+def _share(part: Term, whole: Term, is_meant: bool) -> Iterator[Working]:
+    if whole.value > abs(part.value) and len({part.year, whole.year} - {None}) < 2:
+        yield Working(part.value / whole.value * 100, f"{part.text} / {whole.text}", (part, whole), is_meant)
 
 
 def _totals(figure: Figure, pool: Sequence[Term]) -> Iterator[Working]:
@@ -138,7 +172,9 @@ def _totals(figure: Figure, pool: Sequence[Term]) -> Iterator[Working]:
     if len(terms) > 1 and (is_total := _TOTAL.search(figure.clause.subject)):
         formula = " + ".join(term.text for term in terms)
         yield Working(sum(term.value for term in terms), formula, terms, bool(is_total) and not figure.rival)
-    for a, b in permutations(terms[:_MOST_TERMS], 2):
+    for a, b in permutations(terms[-_MOST_TERMS:], 2):
+        if min(abs(a.value), abs(b.value)) <= figure.span[1] - figure.span[0]:
+            continue  # it would not show in the result
         if _TOTAL.search(figure.clause.subject):
             yield Working(abs(a.value) + abs(b.value), f"{a.text} + {b.text}", (a, b))
         if _NET.search(figure.clause.subject) and a.value > 0:

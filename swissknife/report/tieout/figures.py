@@ -1,13 +1,13 @@
 """Tying one figure to the place that its words name. Its digits alone may be on any page by chance."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
 from swissknife.report.check import Cited
 from swissknife.report.check.clauses import BASELINE, PERCENT_WORD, Assertion, Clause, year_of
-from swissknife.report.check.direction import claimed_change
+from swissknife.report.check.direction import claimed_change, wrong_direction
 from swissknife.report.check.matching import is_day, places, powers_of, ranges
 from swissknife.report.check.rules import objection
 from swissknife.report.check.spans import Place, Reading, read
@@ -23,6 +23,7 @@ NAMED = 0.6  # a fit from which the words name the place
 SURE = 0.8
 _CLEARLY_BETTER = 0.15
 _PAGES_TRIED = 2
+_GOES_ON = re.compile(r"(?:and|or) [^\d,;]*(?=[.,;]|\Z)")  # "$5 in cash and securities"
 _OPTIONAL = naming(QUALIFIERS)
 
 
@@ -36,6 +37,7 @@ class Entry:
     label: frozenset[str]
     near: frozenset[str]
     far: frozenset[str]
+    years: frozenset[int]  # of all the values in its row or sentence
 
     @property
     def is_share(self) -> bool:
@@ -64,7 +66,7 @@ class Figure:
     clause: Clause
     number: Number
     said: frozenset[str]
-    weights: dict[str, float]  # of those words, and less of the words around them
+    words: dict[str, float]  # those in full, and a share of each of the words around them
     years: frozenset[int]  # that it may be of; none if the draft does not tell
     is_change: bool
     pages: list[PageRef] = field(default_factory=list)  # that were searched
@@ -112,36 +114,51 @@ class Figure:
         value, step = self.number.readings[0]
         return str(round(value / step))
 
+    def is_other_year(self, entry: Entry) -> bool:
+        """A year that the draft only implies counts where the source has it too."""
+        is_dated = self.clause.year or self.years & entry.years
+        return bool(is_dated and entry.place.year and entry.place.year not in self.years)
+
 
 class Search:
     def __init__(self, records: Records, finder: Finder) -> None:
         self._records, self.finder = records, finder
         self.entries = cache(self._entries)
 
-    def figures(self, claim: Assertion, setting: str, years: frozenset[int]) -> list[Figure]:
-        """`setting` is what the claim stands under, and `years` are those that the draft is speaking of."""
+    def figures(self, claim: Assertion, before: str, years: frozenset[int]) -> list[Figure]:
+        """`before` is any sentence that it refers back to, and `years` are those that the draft is on."""
         bound = {clause.year for clause in claim.amounts}
         stated = {year for clause in claim.clauses if (year := year_of(clause.fact))}
         main = [c.year for c in claim.amounts if c.year and not BASELINE.search(c.before)]
         years = frozenset(main[:1]) or (years | stated - bound)
-        figures, said = [], naming(claim.words) or naming(setting)
+        around = dict.fromkeys(naming(before), 0.12) | dict.fromkeys(
+            naming(f"{claim.context} {claim.words}"), 0.3
+        )
+        figures, said = [], naming(claim.words) or naming(before) or naming(claim.context)
         for clause in claim.amounts:
-            said = naming(clause.subject) or said
-            weights = dict.fromkeys(naming(f"{setting} {claim.words}"), 0.3) | dict.fromkeys(said, 1.0)
+            tail = _GOES_ON.match(clause.sentence, clause.fact.end + len(clause.after))
+            own = naming(f"{clause.subject} {tail[0] if tail else ''}")
             is_change = bool(CHANGE.search(clause.subject) if claim.cells else claimed_change(clause))
-            is_baseline = BASELINE.search(clause.before) and not is_change
-            own = frozenset(year - 1 for year in years) | years & stated if is_baseline else years
-            own = frozenset([clause.year]) if clause.year else frozenset() if "years" in clause.after else own
-            weights = {term: share * self.finder.weight(term) for term, share in weights.items()}
+            is_baseline = bool(BASELINE.search(clause.before)) and not is_change and (not own or own <= said)
+            said = said if is_baseline else own or said
+            dated = frozenset(year - 1 for year in years) | (stated - bound) if is_baseline else years
+            dated = (
+                frozenset([clause.year])
+                if clause.year
+                else dated - dated
+                if "years" in clause.after
+                else dated
+            )
             assert clause.fact.number
-            figures.append(Figure(clause, clause.fact.number, said, weights, own, is_change))
+            shares = around | dict.fromkeys(said, 1.0)
+            figures.append(Figure(clause, clause.fact.number, said, shares, dated, is_change))
         return figures
 
     def likely_pages(
         self, figure: Figure, figures: Sequence[Figure], scope: Collection[PageRef]
     ) -> list[PageRef]:
         alike = [other.clause for other in figures if other.said == figure.said]
-        return self.finder.pages(figure.weights, alike, scope)[:_PAGES_TRIED]
+        return self.finder.pages(figure.words, alike, scope)[:_PAGES_TRIED]
 
     def tie(self, figures: Sequence[Figure], scope: Collection[PageRef], recent: Sequence[PageRef]) -> None:
         """Reads further pages only while a figure is in doubt. `recent` pages are read already."""
@@ -156,25 +173,31 @@ class Search:
             self._weigh(figure, figures, pages)
 
     def fit(self, figure: Figure, entry: Entry) -> float:
-        """From 0 to 1: how much of the figure's words the place has, and how much of its name they say."""
-        weights, weight = figure.weights, self.finder.weight
-        held = sum(
-            share * (1 if term in entry.label else 0.8 if term in entry.near else 0.3 * (term in entry.far))
-            for term, share in weights.items()
-        )
-        recall = held / (sum(weights.values()) or 1)
-        named = sum(weight(term) for term in entry.label if term in weights)
-        unsaid = sum(weight(term) for term in entry.label - _OPTIONAL if term not in weights)
-        precision = named / (named + unsaid * (1 if entry.place.cell else 0.4)) if named + unsaid else recall
+        """From 0 to 1: how well the figure's words and year name the place."""
         year = entry.place.year
-        timely = 1 if year in figure.years else 0.6 if year and figure.years else 0.95
-        return float((recall * (0.25 + 0.75 * precision)) ** 0.5 * timely)
+        timely = 1 if year in figure.years else 0.6 if figure.is_other_year(entry) else 0.95
+        return self.wording(figure.words, entry) * timely
+
+    def wording(self, words: Mapping[str, float], entry: Entry) -> float:
+        """How many of the words the place has, and how much of its name they say."""
+        weight = self.finder.weight
+        held = sum(
+            share
+            * weight(t)
+            * (1 if t in entry.label else 0.75 if t in entry.near else 0.3 * (t in entry.far))
+            for t, share in words.items()
+        )
+        recall = held / (sum(share * weight(term) for term, share in words.items()) or 1)
+        named = sum(weight(term) * min(1, 2.5 * words.get(term, 0)) for term in entry.label)
+        unsaid = sum(weight(t) * (1 - min(1, 2.5 * words.get(t, 0))) for t in entry.label - _OPTIONAL)
+        precision = named / (named + unsaid * (1 if entry.place.cell else 0.3)) if named + unsaid else recall
+        return float((recall * (0.25 + 0.75 * precision)) ** 0.5)
 
     def _candidates(
         self, figure: Figure, figures: Sequence[Figure], scope: Collection[PageRef]
     ) -> Iterator[PageRef]:
         yield from self.likely_pages(figure, figures, scope)
-        yield from self.finder.pages(figure.weights, (), scope)[:_PAGES_TRIED]
+        yield from self.finder.pages(figure.words, (), scope)[:_PAGES_TRIED]
 
     def _weigh(self, figure: Figure, figures: Sequence[Figure], pages: Sequence[PageRef]) -> None:
         entries = [entry for page in pages for entry in self.entries(page)]
@@ -195,40 +218,68 @@ class Search:
         seen = max(faults, key=fits.__getitem__, default=None)
         best = max((e for e in faults if not faults[e]), key=fits.__getitem__, default=None)
         rivals = [e for e in fits if e not in faults and e.place not in taken]
-        # Another page may have the same words for a part of the whole, and so counts for less.
-        afar = {e for e in fits if best and e.page != best.page and figure.precision > 2}
-        contest = max((fits[e] - _CLEARLY_BETTER * (e in afar) for e in (*rivals, *faults)), default=0)
         figure.pages, figure.fit = list(pages), fits[best] if best else 0
-        is_beaten = contest >= NAMED and contest > figure.fit + _CLEARLY_BETTER
-        figure.support = best if figure.fit >= _enough(figure) and not is_beaten else None
-        figure.seen, figure.fault, figure.rival = seen, faults[seen] if seen else None, None
+        # The same figure under the same words, but for another year or moving the other way.
+        opposed = [
+            entry
+            for entry in faults
+            if self.wording(figure.words, entry) >= max(NAMED, figure.fit - 2 * _CLEARLY_BETTER)
+            and (
+                wrong_direction(figure.clause, entry.place)
+                or (figure.is_other_year(entry) and not (best and best.place.year in figure.years))
+            )
+        ]
+        is_beaten = bool(best) and any(
+            fits[e] >= NAMED and fits[e] > figure.fit + _margin(figure, best, e)
+            for e in (*rivals, *faults)
+            if best
+        )
+        figure.support = best if figure.fit >= _enough(figure) and not (is_beaten or opposed) else None
+        figure.seen = seen = max(opposed, key=fits.__getitem__, default=seen)
+        figure.fault, figure.rival = faults[seen] if seen else None, None
         if not figure.support:
-            likely = {e: fits[e] + _likeness(figure, e) for e in rivals}
+            likely = {e: fits[e] + _likeness(figure, e) for e in rivals if not figure.is_other_year(e)}
             rival = max(likely, key=lambda e: (likely[e], e.place.year or 0), default=None)
-            is_direction = seen and figure.fault and seen.place.year in (None, *figure.years)
-            if rival and likely[rival] >= NAMED and not (seen and is_direction and fits[seen] >= fits[rival]):
-                figure.rival = rival
+            is_placed = seen and not figure.is_other_year(seen) and fits[seen] >= fits.get(rival or seen, 0)
+            is_turned = seen in opposed and seen and not figure.is_other_year(seen)
+            figure.rival = (
+                rival if rival and likely[rival] >= NAMED and not (is_placed or is_turned) else None
+            )
 
     def _entries(self, page: PageRef) -> list[Entry]:
         (evidence,) = self._records.evidence([Citation(page.source, (page.number,))])
-        return list(_entries(page, read(Cited(evidence.content, evidence.identity))))
+        author = self._records.library.source(page.source).author
+        return list(_entries(page, read(Cited(evidence.content, evidence.identity)), author))
 
 
-def _entries(page: PageRef, reading: Reading) -> Iterator[Entry]:
-    far, own = naming(reading.text), naming(reading.identity.text)
-    above: list[frozenset[str]] = []
+def _entries(page: PageRef, reading: Reading, author: str) -> Iterator[Entry]:
+    far = naming(f"{reading.text} {reading.identity.text}")
+    sections = {cell.section for span in reading.spans for cell in span.cells}
+    above = [naming(author)] * 4
     for span in reading.spans:
         words = naming(span.text)
-        near = own.union(words, *above[-4 if span.cells else -1 :])
+        near = naming(author).union(words, *above[-4 if span.cells else -1 :])
+        years = frozenset(filter(None, (place.year for place in span.places)))
         for place in span.places:
             cell, clause, number = place.cell, place.clause, place.number
-            if number and (cell or not number.is_year) and not is_day(place):
-                label = naming(
-                    f"{cell.row_header} {cell.column_header}" if cell else clause.subject if clause else ""
-                )
-                section = naming(cell.section) if cell else frozenset()
-                yield Entry(page, place, number, label if cell else label or words, near | section, far)
-        above += [] if span.cells else [words]
+            if not number or (number.is_year and not cell) or is_day(place):
+                continue
+            if cell:
+                label, section = naming(f"{cell.row_header} {cell.column_header}"), naming(cell.section)
+                yield Entry(page, place, number, label, near | section, far, years)
+            elif clause:
+                yield Entry(page, place, number, naming(clause.subject) or words, near, far, years)
+            else:
+                yield Entry(page, place, number, words, near, far, years)
+        if not span.cells and span.text.partition(" | ")[0] not in sections:
+            above.append(words)
+
+
+def _margin(figure: Figure, support: Entry, other: Entry) -> float:
+    """By how much another place must fit better. Elsewhere the same words may name a part of the whole."""
+    if other.page == support.page and bool(other.place.cell) == bool(support.place.cell):
+        return _CLEARLY_BETTER / 2
+    return _CLEARLY_BETTER * (2 if figure.precision > 2 else 1.3)
 
 
 def _enough(figure: Figure) -> float:

@@ -25,9 +25,11 @@ _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _LINKING = """year years quarter ago earlier prior previous last end ended ending stood came come reached hit
     totaled totalled amounted million billion trillion thousand bn mn percent percentage point points
     basis bps dollars euros yoy now already had has having period level figure number prior-year cent rest
-    january february march april june july august september october november december"""
+    january february march april june july august september october november december
+    held hold holds generated made make makes brought bring gave give gives took take owed owes supplied
+    remain remains remained recorded posted booked ran used turned should today fully"""
 _NO_NAME = frozenset(stems(_LINKING.split()))
-_RAREST = 4.0  # a writer's flourish may be rare in the sources without naming anything
+_RAREST = 3.2  # a writer's flourish may be rare in the sources without naming anything
 _ON_PAGE = 0.35
 
 
@@ -42,6 +44,8 @@ class Finder:
         self._sizes: list[int] = []
         self._lines: dict[str, list[int]] = defaultdict(list)
         self._on_page: dict[PageRef, set[str]] = {}
+        # Words that all the sources answer to tell no two places apart.
+        self.subject = frozenset.intersection(*(naming(source.author) for source in sources))
         values = set()
         for source in sources:
             for page in (PageRef(source.id, number) for number in range(1, source.page_count + 1)):
@@ -60,12 +64,15 @@ class Finder:
     def weight(self, term: str) -> float:
         """Words that the sources never use are the writer's own, and count for little."""
         count = len(self._lines.get(term, ()))
+        if term in self.subject:
+            return 0.01
         return min(_RAREST, math.log(2 + len(self._pages) / count / 4)) if count else 1.0
 
     def pages(
-        self, weights: Mapping[str, float], figures: Sequence[Clause], scope: Collection[PageRef]
+        self, words: Mapping[str, float], figures: Sequence[Clause], scope: Collection[PageRef]
     ) -> list[PageRef]:
         """The best first. A line gains by each of the words and figures that it has."""
+        weights = {term: share * self.weight(term) for term, share in words.items()}
         scores: dict[int, float] = defaultdict(float)
         hits: Counter[int] = Counter()
         for term, weight in weights.items():

@@ -18,6 +18,7 @@ from swissknife.text.dates import years_in
 from swissknife.text.table import Cell
 
 _FRONT_LINE = re.compile(r"(?:to|from|cc|date|re|subject|sources?|prepared (?:by|for)) ?:", re.IGNORECASE)
+_REFERS_BACK = re.compile(r"(?:\S+ ){0,2}(?:its?|they|their|this|that|these|those)\b|\W*\d|up |down ", re.I)
 _LONGEST_TITLE = 10  # words
 
 
@@ -37,6 +38,11 @@ class Item:
     def words(self) -> str:
         cell = self.subject
         return cell if isinstance(cell, str) else f"{cell.row_header} {cell.column_header} {cell.text}"
+
+    @property
+    def before(self) -> str:
+        """The sentence that it refers back to, if any."""
+        return self.statement.follows if _REFERS_BACK.match(self.words) else ""
 
     @property
     def scope(self) -> frozenset[PageRef]:

@@ -51,12 +51,8 @@ class Verdicts:
     def on_figures(self, item: Item, groups: Sequence[Sequence[Figure]]) -> Finding:
         tally = _Tally()
         for figure in item.figures:
-            working = (
-                None
-                if figure.is_settled or (figure.support and not figure.is_change)
-                else recompute(figure, groups, self.search)
-            )
-            self._count(figure, working, tally)
+            is_printed = figure.is_settled or (figure.support and not figure.is_change)
+            self._count(figure, None if is_printed else recompute(figure, groups, self.search), tally)
         doubted = self.more_pages(item) if tally.problems and not tally.missing else []
         finding = self._by_rules(item, [*tally.quotes, *doubted], tally)
         verdict, recomputed = finding.verdict, [f"Recomputed: {working}." for working in tally.workings]
@@ -85,7 +81,7 @@ class Verdicts:
             held = naming(f"{finding.verdict.quote} {finding.case.evidence[0].identity}")
             return sum(weights[term] for term in weights.keys() & held) / sum(weights.values())
 
-        pages = finder.pages(weights, (), scope)[:2]
+        pages = finder.pages(dict.fromkeys(weights, 1), (), scope)[:2]
         tried = [self._by_rules(item, [page], _Tally()) for page in pages[:1]]
         if tried and not (tried[0].verdict.status == "found" and shared(tried[0]) >= _SAME_WORDS):
             tried += [self._by_rules(item, [page], _Tally()) for page in pages[1:]]
