@@ -26,6 +26,7 @@ _BREAK = re.compile(
     r"|or|from|und|gegenüber|nach|y|frente|et|contre)\b",
     re.IGNORECASE,
 )
+_CONTRAST = re.compile(r", (?:compared|versus|while|whereas)\b")  # it outranks an "and" before it
 _TURN = re.compile(r";|\b(?:but|while|whereas|despite)\b")
 LISTED = re.compile(r"respectively|bzw|respectivement|respectivamente|分别")
 _NEXT_IN_LIST = re.compile(r"(?:,|,? and) (?:fiscal |FY ?)?")
@@ -102,7 +103,7 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
     clauses = [Clause(fact, units, text, None, text) for fact in found if fact.kind != "number"]
     starts, ends = [0], []
     for left, right in pairwise(amounts):
-        cut = _BREAK.search(text, left.end, right.start)
+        cut = _CONTRAST.search(text, left.end, right.start) or _BREAK.search(text, left.end, right.start)
         ends.append(cut.start() if cut else right.start)
         starts.append(cut.start() if cut else left.end)
     if amounts:
@@ -117,7 +118,7 @@ def _of_sentence(claim: str, context: str) -> list[Clause]:
         subject = text if listed else f"{before} {after}" if has_words else subject
         year = None if listed else _year(text, found, fact, (start, end), len(amounts) == 1)
         if fact.start in in_turn:
-            subject, year = f"{text[: min(in_turn)]} {text[fact.end :]}", in_turn[fact.start]
+            subject, year = f"{text[: min(in_turn)]} {text[amounts[-1].end :]}", in_turn[fact.start]
         clauses.append(Clause(fact, units, subject, year, text, before, after))
     return sorted(clauses, key=lambda clause: clause.fact.start)
 

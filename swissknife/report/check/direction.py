@@ -46,6 +46,7 @@ def wrong_direction(clause: Clause, place: Place) -> Fault | None:
             place.text
         )
         stated = _move_at(place.text, number.start, number.end) * comparable
+        stated = stated or _move_in_row(clause, place, number)
     if stated != -claimed:
         return None
     return Fault(f"The source shows {MOVE_NAMES[stated]} at {clause.fact.text}, not {MOVE_NAMES[claimed]}.")
@@ -157,7 +158,12 @@ def _move_in_row(clause: Clause, place: Place, number: Number) -> int:
     earlier = [
         (other.year, other.number)
         for other in place.span.places
-        if other.cell and other.number and other.number.is_share == number.is_share
+        if other.number and other.number.is_share == number.is_share
+        if (
+            other.cell
+            if place.cell
+            else other.clause and place.clause and other.clause.subject == place.clause.subject
+        )
         if (other.year or place.year) < place.year
     ]
     if len(earlier) <= 2 and clause.year and "from" not in clause.sentence:

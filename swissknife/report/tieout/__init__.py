@@ -149,6 +149,9 @@ def _concluded(item: Item, ruled: Finding, judged: Case) -> Finding:
             replace(verdict, reason=ruled.verdict.reason, quote=ruled.verdict.quote),
             ruled.case.quotes,
         )
+    if item.own and item.figures:
+        own = "; ".join(fact.text for fact in item.own)
+        verdict = replace(verdict, reason=f"{verdict.reason} Taken as the writer's own: {own}.")
     if unread := shorten("; ".join(r.text for r in item.references if not r.pages), 120):
         is_open = verdict.status in ("weak", "missing") and not verdict.quote and not verdict.corrections
         reason = f"{verdict.reason} What it cites is not among the sources: {unread}."

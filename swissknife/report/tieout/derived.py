@@ -70,7 +70,9 @@ def recompute(figure: Figure, groups: Sequence[Sequence[Figure]], search: Search
         workings = list(_changes(figure, groups, cells, search))
     elif figure.is_share:
         workings = (
-            list(_shares(figure, groups, cells, search)) if _SHARE.search(figure.clause.subject) else []
+            list(_shares(figure, groups, cells, search))
+            if _SHARE.search(figure.clause.subject + figure.clause.after)
+            else []
         )
     else:
         is_printed = figure.rival and figure.said <= figure.rival.label
@@ -148,8 +150,9 @@ def _shares(
     def row(words: frozenset[str]) -> list[Term]:
         timely = (e for e in cells if not e.is_share and not figure.is_other_year(e) and _is_named(words, e))
         fits = {e: (search.wording(dict.fromkeys(words, 1), e), e.place.year or 0) for e in timely}
-        best = max(fits, key=fits.__getitem__, default=None)
-        return [Term.given(best)] if best and fits[best][0] >= SURE else []
+        return [
+            Term.given(e) for e in sorted(fits, key=fits.__getitem__, reverse=True)[:3] if fits[e][0] >= SURE
+        ]
 
     clause, is_margin = figure.clause, "margin" in figure.said
     parts = row(figure.said - {"margin"} | naming("income") if is_margin else naming(clause.before))

@@ -21,6 +21,7 @@ from swissknife.text.numbers import Number
 CHANGE = re.compile(r"change|growth|\b(?:in|de)crease|\bvs\b|versus|yoy|y/y|variance|cagr|Δ", re.IGNORECASE)
 NAMED = 0.6  # a fit from which the words name the place
 SURE = 0.8
+_OFFERED = 0.67  # from which a place's value is given as the right one
 _CLEARLY_BETTER = 0.15
 _PAGES_TRIED = 2
 _GOES_ON = re.compile(r"(?:and|or) [^\d,;]*(?=[.,;]|\Z)")  # "$5 in cash and securities"
@@ -35,6 +36,7 @@ class Entry:
     place: Place
     number: Number
     label: frozenset[str]
+    section: frozenset[str]
     near: frozenset[str]
     far: frozenset[str]
     years: frozenset[int]  # of all the values in its row or sentence
@@ -130,7 +132,8 @@ class Search:
         bound = {clause.year for clause in claim.amounts}
         stated = {year for clause in claim.clauses if (year := year_of(clause.fact))}
         main = [c.year for c in claim.amounts if c.year and not BASELINE.search(c.before)]
-        years = frozenset(main[:1]) or (years | stated - bound)
+        main += [] if BASELINE.search(claim.words) else stated - bound
+        years = frozenset(main) or years
         around = dict.fromkeys(naming(before), 0.12) | dict.fromkeys(
             naming(f"{claim.context} {claim.words}"), 0.3
         )
@@ -184,12 +187,19 @@ class Search:
         held = sum(
             share
             * weight(t)
-            * (1 if t in entry.label else 0.75 if t in entry.near else 0.3 * (t in entry.far))
+            * (
+                1
+                if t in entry.label or t in entry.section
+                else 0.75
+                if t in entry.near
+                else 0.3 * (t in entry.far)
+            )
             for t, share in words.items()
         )
         recall = held / (sum(share * weight(term) for term, share in words.items()) or 1)
         named = sum(weight(term) * min(1, 2.5 * words.get(term, 0)) for term in entry.label)
         unsaid = sum(weight(t) * (1 - min(1, 2.5 * words.get(t, 0))) for t in entry.label - _OPTIONAL)
+        unsaid += 0.2 * sum(map(weight, entry.section - words.keys()))
         precision = named / (named + unsaid * (1 if entry.place.cell else 0.3)) if named + unsaid else recall
         return float((recall * (0.25 + 0.75 * precision)) ** 0.5)
 
@@ -231,7 +241,7 @@ class Search:
         ]
         is_beaten = bool(best) and any(
             fits[e] >= NAMED and fits[e] > figure.fit + _margin(figure, best, e)
-            for e in (*rivals, *faults)
+            for e in (*rivals, *filter(faults.get, faults))
             if best
         )
         figure.support = best if figure.fit >= _enough(figure) and not (is_beaten or opposed) else None
@@ -243,7 +253,7 @@ class Search:
             is_placed = seen and not figure.is_other_year(seen) and fits[seen] >= fits.get(rival or seen, 0)
             is_turned = seen in opposed and seen and not figure.is_other_year(seen)
             figure.rival = (
-                rival if rival and likely[rival] >= NAMED and not (is_placed or is_turned) else None
+                rival if rival and likely[rival] >= _OFFERED and not (is_placed or is_turned) else None
             )
 
     def _entries(self, page: PageRef) -> list[Entry]:
@@ -266,19 +276,24 @@ def _entries(page: PageRef, reading: Reading, author: str) -> Iterator[Entry]:
                 continue
             if cell:
                 label, section = naming(f"{cell.row_header} {cell.column_header}"), naming(cell.section)
-                yield Entry(page, place, number, label, near | section, far, years)
+                yield Entry(page, place, number, label, section, near | section, far, years)
             elif clause:
-                yield Entry(page, place, number, naming(clause.subject) or words, near, far, years)
+                yield Entry(
+                    page, place, number, naming(clause.subject) or words, frozenset(), near, far, years
+                )
             else:
-                yield Entry(page, place, number, words, near, far, years)
+                yield Entry(page, place, number, words, frozenset(), near, far, years)
         if not span.cells and span.text.partition(" | ")[0] not in sections:
             above.append(words)
 
 
 def _margin(figure: Figure, support: Entry, other: Entry) -> float:
     """By how much another place must fit better. Elsewhere the same words may name a part of the whole."""
+    ours, theirs = (figure.said & (entry.label | entry.section) for entry in (support, other))
+    if other.number.readings == support.number.readings:  # in a scale that the support does not state
+        return 0
     if other.page == support.page and bool(other.place.cell) == bool(support.place.cell):
-        return _CLEARLY_BETTER / 2
+        return 0 if ours < theirs else _CLEARLY_BETTER / 2
     return _CLEARLY_BETTER * (2 if figure.precision > 2 else 1.3)
 
 
@@ -289,7 +304,7 @@ def _enough(figure: Figure) -> float:
 
 def _may_replace(figure: Figure, entry: Entry) -> bool:
     claimed, given = figure.number, entry.number
-    if not (entry.place.cell or entry.place.clause) or entry.is_change != figure.is_change:
+    if not (entry.place.cell or (entry.place.clause and entry.label)) or entry.is_change != figure.is_change:
         return False
     if figure.is_share or entry.is_share:
         return figure.is_share == entry.is_share

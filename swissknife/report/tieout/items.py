@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from swissknife.library.library import Library
 from swissknife.library.source import Source
 from swissknife.report.check import Fact, numbers_in
+from swissknife.report.check.clauses import BASELINE
 from swissknife.report.draft import Draft
 from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger.records import PageRef
@@ -69,7 +70,7 @@ def read_items(draft: Draft, library: Library, sources: Sequence[Source]) -> Ite
             title = title or (words if years_in(words) else "")
         carried = carried if statement.follows else set()
         years = frozenset(carried | (years_in(lead) or years_in(heading) or years_in(title)))
-        carried = years_in(words) or carried
+        carried = set() if BASELINE.search(words) else years_in(words) or carried
         setting = f"{heading} {lead}".strip()
         for part in statement.parts:
             text, own_cited = references.of(part) if part.cell else (words, cited)
@@ -79,7 +80,7 @@ def read_items(draft: Draft, library: Library, sources: Sequence[Source]) -> Ite
             if numbers_in(text) or not (
                 is_aside or part.kind == "figure" or (part.cell and not part.cell.column)
             ):
-                own = [] if part.cell else own_facts(text)
+                own = [] if part.cell else [fact for fact in own_facts(text) if _is_own(fact, text)]
                 subject = replace(part.cell, text=text) if part.cell else without(text, own)
                 row = statement if part.cell else None
                 yield Item(part, row, table, subject, own, own_cited or cited, setting, years)
@@ -110,6 +111,11 @@ def _without_bibliography(statements: Sequence[Statement]) -> tuple[list[Stateme
             )
             entries[each.block] = replace(each, nodes=nodes, words=words)
     return body, list(entries.values())
+
+
+def _is_own(fact: Fact, text: str) -> bool:
+    """An assumption or a round yardstick. In "less than the $15,371 million of 2021" it is neither."""
+    return is_own_view(text[: fact.end]) or len(re.sub(r"\D", "", fact.text).strip("0")) < 2
 
 
 def _is_title(statement: Statement, draft: Draft) -> bool:
