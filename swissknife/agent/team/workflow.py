@@ -177,9 +177,9 @@ class _Teamwork:
         try:
             outline = ask_for(Outline, self._writer, "writer", messages, turn=turn)
         except (BudgetError, ContextOverflowError, NoAnswerError):
-            return render("write", outline=None)
+            return render("write", outline=None, earlier=self._context.earlier)
         self._context.hand_off("writer", "writer", "outline", outline.model_dump(), turn)
-        return render("write", outline=outline)
+        return render("write", outline=outline, earlier=self._context.earlier)
 
     def _write(self, turn: str, task: str) -> None:
         context = self._context

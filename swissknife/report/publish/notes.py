@@ -85,9 +85,11 @@ class Notes:
         return [page for page in pages if page in quoted] or pages
 
     def _quoted_pages(self, note: Note) -> list[PageRef]:
-        """Where the rules miss a figure there is nothing to quote, but a judge has words that contradict."""
+        """Where the rules miss a figure there is nothing to quote, unless they found what stands instead."""
         verdict = note.claim.verdict if note.claim else None
-        if not note.claim or not verdict or (verdict.status == "missing" and verdict.checked_by == "rules"):
+        if not note.claim or not verdict:
+            return []
+        if verdict.status == "missing" and verdict.checked_by == "rules" and not verdict.corrections:
             return []
         quoted, said = dict(note.claim.quotes), note.statement.words
         if said.isdecimal() and not numbers_in(said):  # a year by itself is in a header, which no quote shows
