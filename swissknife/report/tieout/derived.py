@@ -148,14 +148,19 @@ def _shares(
     """Of two figures that the draft gives, or of the rows that its words name."""
 
     def row(words: frozenset[str]) -> list[Term]:
-        timely = (e for e in cells if not e.is_share and not figure.is_other_year(e) and _is_named(words, e))
+        timely = (
+            e
+            for e in cells
+            if not e.is_share and not figure.is_other_year(e) and words - {"total"} <= e.label | e.near
+        )
         fits = {e: (search.wording(dict.fromkeys(words, 1), e), e.place.year or 0) for e in timely}
         return [
             Term.given(e) for e in sorted(fits, key=fits.__getitem__, reverse=True)[:3] if fits[e][0] >= SURE
         ]
 
     clause, is_margin = figure.clause, "margin" in figure.said
-    parts = row(figure.said - {"margin"} | naming("income") if is_margin else naming(clause.before))
+    measure = naming("income" if is_margin else clause.after) - naming("total")
+    parts = row((figure.said - {"margin"} if is_margin else naming(clause.before)) | measure)
     wholes = row(naming("total revenue" if is_margin else clause.after))
     for at, group in enumerate(groups):
         for pool in _pools([f for f in group if not f.is_share][-_MOST_TERMS:]):

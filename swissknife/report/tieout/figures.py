@@ -118,7 +118,8 @@ class Figure:
 
     def is_other_year(self, entry: Entry) -> bool:
         """A year that the draft only implies counts where the source has it too."""
-        is_dated = self.clause.year or self.years & entry.years
+        is_past = self.years and entry.place.clause and BASELINE.search(entry.place.clause.before)
+        is_dated = self.clause.year or self.years & entry.years or is_past
         return bool(is_dated and entry.place.year and entry.place.year not in self.years)
 
 
@@ -315,7 +316,7 @@ def _may_replace(figure: Figure, entry: Entry) -> bool:
 
 
 def _likeness(figure: Figure, entry: Entry) -> float:
-    """A slip leaves most of the digits as they were, or takes the value from the next column."""
+    """A slip leaves most of the digits as they were, or takes the value from the next column or row."""
     digits = figure.digits
     given = f"{entry.number.magnitude:.{len(digits) - 1}e}".partition("e")[0].replace(".", "")
     slips = sum(a != b for a, b in zip(digits, given, strict=True))
@@ -323,4 +324,5 @@ def _likeness(figure: Figure, entry: Entry) -> float:
     is_near = 0.1 < ratio < 10
     is_slip = len(digits) > 1 and (not slips or (is_near and (slips == 1 or sorted(digits) == sorted(given))))
     is_beside = bool(figure.seen and figure.seen.place.span is entry.place.span)
-    return 0.07 * min(len(digits), 4) * is_slip + 0.15 * is_beside - 0.15 * (not is_near and not is_slip)
+    closeness = 0.1 * is_beside + 0.05 * bool(figure.seen and figure.seen.page == entry.page)
+    return 0.07 * min(len(digits), 4) * is_slip + closeness - 0.15 * (not is_near and not is_slip)
