@@ -15,6 +15,17 @@ Result = TypeVar("Result")
 Fault = TypeVar("Fault", bound=Exception)
 
 
+class Stop(threading.Event):
+    """A batch's own signal, which also counts as set while `outer` is. Look at it; do not wait on it."""
+
+    def __init__(self, outer: threading.Event | None) -> None:
+        super().__init__()
+        self._outer = outer
+
+    def is_set(self) -> bool:
+        return super().is_set() or bool(self._outer and self._outer.is_set())
+
+
 def start(work: Callable[[], Result], *, daemon: bool = True) -> Future[Result]:
     """Unlike a pool's thread, a daemon delays neither Ctrl-C nor the program's exit."""
     outcome: Future[Result] = Future()

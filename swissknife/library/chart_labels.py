@@ -1,5 +1,7 @@
 """The labels of charts that are pictures or outlines, for search. OCR is too slow to read them on adding."""
 
+import threading
+
 from swissknife.documents.charts.tables import RECOGNISED, mute_chart_pages
 from swissknife.documents.figures.captions import SOURCE_LINE
 from swissknife.errors import SourceError
@@ -13,7 +15,7 @@ MOST_EXAMINED = 100  # pages that name a source
 MOST_READ = 24
 
 
-def chart_labels(entry: Entry, on_event: Listener) -> dict[int, str]:
+def chart_labels(entry: Entry, on_event: Listener, stop: threading.Event | None) -> dict[int, str]:
     """By page. They come from the faithful pages, which are cached."""
     name, pages = entry.original.name, enumerate(entry.document.pages, 1)
     sourced = [n for n, page in pages if not page.needs_ocr and SOURCE_LINE.search(page.text)]
@@ -22,11 +24,11 @@ def chart_labels(entry: Entry, on_event: Listener) -> dict[int, str]:
     try:
         numbers = entry.recall("mute-charts", list)
         if numbers is None:
-            numbers = entry.run(mute_chart_pages, sourced[:MOST_EXAMINED])[:MOST_READ]
+            numbers = entry.run(mute_chart_pages, sourced[:MOST_EXAMINED], stop=stop)[:MOST_READ]
             entry.remember("mute-charts", numbers)
             if numbers:
                 on_event(Event("notice", f"Reading the charts on {len(numbers)} pages of {name} by OCR."))
-        with in_parallel(entry.page, numbers, workers.COUNT) as made:
+        with in_parallel(lambda number: entry.page(number, stop), numbers, workers.COUNT) as made:
             charts = [Page(tuple(b for b in page.blocks if b.aside == RECOGNISED)) for page in made]
     except SourceError as error:
         on_event(Event("notice", f"Labels inside the charts of {name} are not searched. {error}"))

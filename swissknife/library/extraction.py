@@ -32,8 +32,10 @@ _LONG_PDF_BYTES = 300_000
 class Extraction:
     """One batch of files. Setting `stop` abandons it."""
 
-    def __init__(self, cache: Path, on_event: Listener, executor: Executor | None = None) -> None:
-        self.stop = threading.Event()
+    def __init__(
+        self, cache: Path, on_event: Listener, executor: Executor | None, stop: threading.Event
+    ) -> None:
+        self.stop = stop
         self.threads = JOBS_IN_FLIGHT if executor else workers.COUNT
         self._cache = cache
         self._on_event = on_event
@@ -90,6 +92,9 @@ class Extraction:
         rest = range(len(document.pages), document.page_count)
         size = max(_CHUNK_PAGES, len(rest) // _MOST_CHUNKS)
         chunks = [rest[start : start + size] for start in range(0, len(rest), size)]
+        if chunks:
+            progress = {"name": name, "done": rest.start, "total": rest.stop, "page_count": rest.stop}
+            self._on_event(Event("reading", f"Reading the pages of {name}", progress))
 
         def read(chunk: range) -> list[RoughPage]:
             return entry.run(opening.read_pages, name, chunk, stop=self.stop, quick=True)

@@ -2,15 +2,16 @@
 
 import datetime
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from swissknife.documents.pdf import regions
-from swissknife.errors import SourceError, UsageError
+from swissknife.errors import SourceError, StoppedError, UsageError
 from swissknife.events import Event, Listener, ignore
 from swissknife.library import inputs, saved, sql, workers
 from swissknife.library.cache import make
@@ -26,7 +27,7 @@ from swissknife.library.unpacking import is_archive, unpack, unpack_again
 from swissknife.settings import Settings, load_settings
 from swissknife.text.details import Details
 from swissknife.text.page import Block, Page
-from swissknife.threads import in_parallel
+from swissknife.threads import Stop, in_parallel
 from swissknife.web.urls import without_login
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class Library:
         self._loader = Loader(self.settings)
         self._shelf = Shelf(self.settings, on_event)
         self._saving = threading.Lock()
+        self._stop: threading.Event | None = None
 
     @property
     def sources(self) -> list[Source]:
@@ -72,6 +74,17 @@ class Library:
 
     def source(self, id: str) -> Source:
         return self._shelf.get(id)[0]
+
+    @contextmanager
+    def until(self, stop: threading.Event | None) -> Iterator[None]:
+        """In this block, setting `stop` abandons the reading of files and pages, with a StoppedError."""
+        self._stop = stop
+        try:
+            yield
+        except CancelledError:
+            raise StoppedError("It was stopped.") from None
+        finally:
+            self._stop = None
 
     def add(
         self,
@@ -137,7 +150,7 @@ class Library:
         found = self._shelf.index.search(query, k, scope)
         few = self.sources if len(self.sources) <= _FEW_SOURCES else []
         ids = [scope] if scope else [*(passage.source for passage in found), *(source.id for source in few)]
-        grown = [id for id in dict.fromkeys(ids) if self._shelf.index_charts(id)]
+        grown = [id for id in dict.fromkeys(ids) if self._shelf.index_charts(id, self._stop)]
         return self._shelf.index.search(query, k, scope) if grown else found
 
     def text(self, id: str, page: int) -> str:
@@ -150,11 +163,11 @@ class Library:
 
     def page(self, id: str, page: int) -> Page:
         """The faithful page, made when first needed, under our notices about it."""
-        return self._page(id, page, None)
+        return self._page(id, page, self._stop)
 
     def pages(self, id: str, numbers: Iterable[int]) -> list[Page]:
         """Several faithful pages, made side by side."""
-        stop = threading.Event()
+        stop = Stop(self._stop)
         with in_parallel(lambda n: self._page(id, n, stop), list(numbers), workers.COUNT, stop) as made:
             return list(made)
 
@@ -290,7 +303,7 @@ class Library:
         prepare: Callable[[int, Entry], None] | None = None,
     ) -> list[Source | SourceError]:
         """Load in parallel but keep in order, so that ids do not depend on which file was quickest."""
-        extraction = Extraction(self.settings.cache, self._on_event, executor)
+        extraction = Extraction(self.settings.cache, self._on_event, executor, Stop(self._stop))
 
         def load(place: Place) -> Entry | SourceError:
             try:
@@ -302,17 +315,19 @@ class Library:
 
         results: list[Source | SourceError] = []
         threads = max(extraction.threads, _DOWNLOAD_THREADS)
+        pages = 0
         with in_parallel(load, places, threads, extraction.stop) as loaded:
             for number, name in enumerate(map(_name, places)):
-                progress = {"name": name, "done": number, "total": len(places)}
+                progress = {"name": name, "done": number, "total": len(places), "pages": pages}
                 self._on_event(Event("reading", f"Reading {name}", progress))
                 self._shelf.index.warm_up()
                 entry = next(loaded)
                 if prepare and isinstance(entry, Entry):
                     prepare(number, entry)
                 results.append(self._shelf.put(entry) if isinstance(entry, Entry) else entry)
+                pages += entry.document.page_count if isinstance(entry, Entry) else 0
         if places:
-            self._on_event(Event("reading", f"Read {name}", {**progress, "done": len(places)}))
+            self._on_event(Event("reading", f"Read {name}", progress | {"done": len(places), "pages": pages}))
         return results
 
     def _note_failures(self, places: Sequence[Place], results: list[Source | SourceError]) -> None:

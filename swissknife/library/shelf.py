@@ -98,13 +98,13 @@ class Shelf:
             unread = tuple(page for page in source.unread_pages if page != number)
             self._hold(replace(source, unread_pages=unread), entry)
 
-    def index_charts(self, id: str) -> bool:
+    def index_charts(self, id: str, stop: threading.Event | None) -> bool:
         """Once for each source, adds the labels that OCR reads in its charts. Says whether there were any."""
         entry = self.get(id)[1]
         with self._charting:
             if id in self._charted:
                 return False
-            labels = chart_labels(entry, self._on_event)
+            labels = chart_labels(entry, self._on_event, stop)
             self._charted.add(id)
             for number, text in labels.items():
                 entry.document.pages[number - 1].text += f"\n\n{text}"

@@ -17,12 +17,14 @@ from swissknife.models.budget import Budget
 from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.models.client import Client, usage_of
 from swissknife.report.digest import is_digest
+from swissknife.report.phrases import DIGEST_TITLE
 from swissknife.report.publish import About
 from swissknife.report.review.judges import best_judge
 from swissknife.run.job import Job
 from swissknife.run.options import Options
 from swissknife.run.outcome import Outcome
 from swissknife.run.revising import changes
+from swissknife.run.workflows import Digest
 from swissknife.toolset.workspace import Addresses, Workspace
 from swissknife.trace import Trace
 from swissknife.web.search import WebSearch
@@ -53,6 +55,7 @@ class Run:
         self._workflow = job.workflow if backends else job.workflow.without_model()
         self._earlier_draft = ""
         self._calls_before = 0
+        self._has_read = False
 
     def start(self, out: Path, origin: Path | None = None, origin_events: Sequence[Event] = ()) -> Outcome:
         """`origin` is the folder of the run that this one follows up."""
@@ -151,7 +154,9 @@ class Run:
                 if lost and origin == self._folder.path:
                     raise SourceError(" ".join(lost[:5]))
             if not self._calls_before:  # a run that got as far as a model call has read them all
-                library.add_all(self._job.files)
+                with library.until(self._options.stop):
+                    library.add_all(self._job.files)
+        self._has_read = True
         if not library.sources and not self._job.web:
             causes = " ".join(failure.cause for failure in library.failures[:5])
             raise SourceError(causes or "No documents were found there. Check the folder.")
@@ -160,7 +165,14 @@ class Run:
     def _publish(self, context: Context, model: str | None, cut_short: str | None) -> Outcome:
         job, workspace = self._job, context.workspace
         if not workspace.draft:
-            workspace.write_draft(self._earlier_draft or self._workflow.last_resort(context))
+            # A stop that ends a model's work asks for the digest. Any other ends that too.
+            is_hurried = isinstance(self._workflow, Digest) or not self._has_read
+            try:
+                with workspace.library.until(self._options.stop if is_hurried else None):
+                    workspace.write_draft(self._earlier_draft or self._workflow.last_resort(context))
+            except StoppedError:
+                workspace.write_draft(f"# {DIGEST_TITLE}\n")
+                cut_short = _INTERRUPTED
         self._keep_what_was_published()
         self._save_draft(workspace.draft)
         about = About(

@@ -39,6 +39,12 @@ class Toolset(list[Tool]):
     """A list of tools. Add the files that they should see to its `library`."""
 
     library: Library
+    _publisher: "_Publisher"
+
+    @property
+    def folder(self) -> Path | None:
+        """Where write_report has written, once it has."""
+        return self._publisher.folder.path if self._publisher.folder else None
 
 
 def research_tools(workspace: Workspace, question: str | None, *more: Tool) -> list[Tool]:
@@ -84,9 +90,9 @@ def tools(
         small.budget.require_price(small.backend)
     workspace = Workspace(library, small, best_judge(small), WebSearch(settings, search) if web else None)
     about = About(shown=settings.about, style=load_settings(style=style).style if style else settings.style)
-    writer = report_tool(workspace, check, _Publisher(workspace, Path(out) if out else None, about, backends))
-    toolset = Toolset(research_tools(workspace, None, writer))
-    toolset.library = library
+    publisher = _Publisher(workspace, Path(out) if out else None, about, backends)
+    toolset = Toolset(research_tools(workspace, None, report_tool(workspace, check, publisher)))
+    toolset.library, toolset._publisher = library, publisher
     return toolset
 
 
@@ -100,26 +106,26 @@ class _Publisher:
         self._about = about
         self._workspace = workspace
         self._out = out
-        self._folder: RunFolder | None = None
+        self.folder: RunFolder | None = None
         self._published = ""
 
     def __call__(self, review: Review | None, is_new: bool) -> dict[str, Any]:
         workspace = self._workspace
         title = workspace.draft.strip().partition("\n")[0]
-        if self._folder is None:
-            self._folder = RunFolder.claim(self._out or REPORTS / folder_name(title))
-            Trace(self._folder.path)(self._started(title.strip("# "), self._folder))
+        if self.folder is None:
+            self.folder = RunFolder.claim(self._out or REPORTS / folder_name(title))
+            Trace(self.folder.path)(self._started(title.strip("# "), self.folder))
         elif is_new and workspace.draft != self._published:
-            self._folder.keep_earlier_report()  # it may be from the host's previous run
+            self.folder.keep_earlier_report()  # it may be from the host's previous run
         self._published = workspace.draft
         workspace.name_sources(review)
-        publish(workspace.draft, review, workspace.library, workspace.ledger, self._folder.path, self._about)
-        self._folder.write(DRAFT, workspace.draft)
-        workspace.save(self._folder.path)
-        Trace(self._folder.path)(Event("finished", "Wrote the report", {"draft": workspace.draft}))
+        publish(workspace.draft, review, workspace.library, workspace.ledger, self.folder.path, self._about)
+        self.folder.write(DRAFT, workspace.draft)
+        workspace.save(self.folder.path)
+        Trace(self.folder.path)(Event("finished", "Wrote the report", {"draft": workspace.draft}))
         return {
-            "markdown": str(self._folder.file("report.md")),
-            "docx": str(self._folder.file("report.docx")),
+            "markdown": str(self.folder.file("report.md")),
+            "docx": str(self.folder.file("report.docx")),
             "checked": what_was_checked(review.claims) if review else "Nothing was checked.",
         }
 
