@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 from smolagents import Tool, tool
 
-from swissknife.errors import BudgetError, ModelError, SourceError
+from swissknife.errors import BudgetError, ModelError, SourceError, UsageError
 from swissknife.library.library import Library
 from swissknife.library.source import Source
 from swissknife.models.client import Client
@@ -25,6 +25,7 @@ from swissknife.toolset.views import clip
 from swissknife.toolset.workspace import Workspace
 
 _SECTION_BYTES = 36_000
+_MOST_BYTES = 2_500_000  # most of the default budget
 _NOTES = 48  # in all, which an agent can print in one step
 _FEWEST_NOTES = 3
 _NOTES_A_PAGE = 3
@@ -57,6 +58,8 @@ def notes_tool(workspace: Workspace) -> Tool:
             question: What the notes are for.
         """
         whole = library.source(text(source) or "")
+        if asking.size(library, whole) > _MOST_BYTES:
+            raise UsageError(f"{whole.id} is too long to read whole. Search it, or query its tables.")
         with suppress(BudgetError, ModelError):  # each section then names its unread pages
             whole = asking.transcribe_unread(library, whole, client) if client else whole
         parts = sections(library, whole, min(_SECTION_BYTES, library.settings.context_tokens * 2))
@@ -126,7 +129,7 @@ def _noted(
     shown += [f"Charts: {json.dumps(charts, ensure_ascii=False)}"] if charts else []
     messages = [Message("system", _INSTRUCTIONS), Message("user", "\n\n".join([*shown, task]))]
     written = []
-    for note in ask_for(Notes, client, "read_all", messages).notes:
+    for note in ask_for(Notes, client, "read_all", messages, most=asking.REPLY_TOKENS).notes:
         if note.chart in charts:
             written.append(f"{note.text} [@{note.chart}] (figure {charts[note.chart]['figure']})")
             continue
