@@ -1,6 +1,6 @@
 """How right, how fast and how large `swissknife.tabulate` is.
 
-    python benchmarks/tabulate.py agreements|filings DATA [--out DIR] [--first N]
+    python benchmarks/tabulate.py agreements|filings DATA [--out DIR] [--only START:END]
     python benchmarks/tabulate.py pages|speed|scale DATA
 
 `agreements` and `filings` use the model that OPENAI_BASE_URL or OPENAI_API_KEY serves. `pages` needs none:
@@ -68,8 +68,8 @@ SUFFIXES = {
 
 
 def normal(value: str) -> str:
-    """Without case, punctuation or company suffixes."""
-    words = re.findall(r"\w+", value.casefold().replace(".", ""))
+    """Without case, punctuation or company suffixes. The labels spell out each ampersand."""
+    words = re.findall(r"\w+", value.casefold().replace(".", "").replace("&", " and "))
     return "".join(word for word in words if word not in SUFFIXES)
 
 
@@ -80,10 +80,8 @@ def run(columns: dict[str, str], files: list[Path], out: Path, **options: Any) -
     return report
 
 
-def agreements(data: Path, out: Path, first: int | None) -> None:
-    truths = [json.loads(line) for line in (data / "agreements/fields.jsonl").read_text().splitlines()][
-        :first
-    ]
+def agreements(data: Path, out: Path, only: slice) -> None:
+    truths = [json.loads(line) for line in (data / "agreements/fields.jsonl").read_text().splitlines()][only]
     report = run(AGREEMENTS, [data / "agreements/pdfs" / truth["file"] for truth in truths], out)
     right = given = wanted = 0
     for field, cells in report.cells.items():
@@ -99,10 +97,10 @@ def filing_files(data: Path) -> list[Path]:
     return [data / f"filings/pdfs/{name}_10K.pdf" for name in STATEMENTS]
 
 
-def filings(data: Path, out: Path, first: int | None) -> None:
-    report, right = run(FILINGS, filing_files(data)[:first], out), 0
+def filings(data: Path, out: Path, only: slice) -> None:
+    report, right = run(FILINGS, filing_files(data)[only], out), 0
     for number, (column, cells) in enumerate(report.cells.items()):
-        for cell, (name, (scale, *figures)) in zip(cells, STATEMENTS.items(), strict=False):
+        for cell, (name, (scale, *figures)) in zip(cells, [*STATEMENTS.items()][only], strict=True):
             if isinstance(cell.value, float) and math.isclose(cell.value, figures[number] * scale):
                 right += 1
             else:
@@ -172,14 +170,15 @@ def main() -> None:
     parser.add_argument("measure", choices=["agreements", "filings", "pages", "speed", "scale"])
     parser.add_argument("data", type=Path)
     parser.add_argument("--out", type=Path, help="keep the run in this folder")
-    parser.add_argument("--first", type=int, help="only so many documents")
+    parser.add_argument("--only", default=":", help="a slice of the documents, such as 0:20")
     args = parser.parse_args()
+    only = slice(*(int(end) if end else None for end in args.only.split(":")))
     with tempfile.TemporaryDirectory() as scratch:
         out = args.out or Path(scratch)
         out.mkdir(parents=True, exist_ok=True)
         measures = {
-            "agreements": lambda: agreements(args.data, out, args.first),
-            "filings": lambda: filings(args.data, out, args.first),
+            "agreements": lambda: agreements(args.data, out, only),
+            "filings": lambda: filings(args.data, out, only),
             "pages": lambda: pages(args.data),
             "speed": lambda: speed(args.data, out),
             "scale": lambda: scale(out),

@@ -59,7 +59,7 @@ def summary(report: "Report", web_switch: str) -> list[str]:
 
         lines[-2] = counts(report.claims)
     lines += [f"Not read: {failure.cause}" for failure in report.failures]
-    if not report.web and not report.is_check:
+    if not (report.web or report.is_check or report.cells):
         lines.append(f"The web was not searched. To add it, {web_switch}.")
     usage = report.usage
     used = f"Model calls: {usage.calls}, {cost(usage.tokens, usage.dollars)}. " if usage.calls else ""

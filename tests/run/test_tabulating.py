@@ -173,3 +173,11 @@ def test_with_no_model_the_command_quotes_the_best_passage(files, tmp_path, caps
 def test_wrong_columns_are_refused(files, columns):
     with pytest.raises(UsageError, match="a name and a question"):
         swissknife.tabulate(columns, files)
+
+
+def test_the_table_passes_a_later_check_of_its_draft(model, files):
+    (files / "alder.md").rename(files / "0047-alder.md")
+    model.script = reader
+    report = swissknife.tabulate({"fee": FEE, "term": "How long does it last?"}, files, "m")
+    cells = [claim for claim in swissknife.check_draft(report.folder).claims if claim.row]
+    assert [(claim.column, claim.verdict.status) for claim in cells] == [("fee", "found")] * 3

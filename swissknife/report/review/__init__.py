@@ -56,6 +56,14 @@ class Reviewer:
         is_written = not is_digest(draft)  # a digest only quotes, between remarks of our own
         statements = [s for s in parsed.statements if not repeats_source_list(s, records)]
         rows = {part: s if part is not s else None for s in statements for part in s.parts}
+        # The digits in a file's name, as a row's label, are no figures.
+        names = records.ids | {source.name for source in self._library.sources}
+        names |= {failure.name for failure in self._library.failures}
+        rows = {
+            part: row
+            for part, row in rows.items()
+            if not (row and part is row.cells[0] and part.words in names)
+        }
 
         cited = CitedCheck(records, self._question)
         findings = self._judged([finding for part in rows for finding in cited.check(part)], is_written)
