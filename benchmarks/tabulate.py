@@ -150,13 +150,16 @@ def speed(data: Path, out: Path) -> None:
     print(f"{together:.1f} s together, {in_turn:.1f} s one by one: {in_turn / together:.1f} times")
 
 
-def scale(out: Path) -> None:
-    """One-page PDFs, each job from an empty cache."""
-    files = [out / f"agreement-{number}.pdf" for number in range(1000)]
+def scale(out: Path, kind: str) -> None:
+    """One-page files, each job from an empty cache."""
+    files = [out / f"agreement-{number}.{kind}" for number in range(1000)]
     for number, file in enumerate(files):
         text = (
             f"Party {number} keeps the information secret. " * 60 + "The laws of the State of Ohio govern it."
         )
+        if kind == "txt":
+            file.write_text(text)
+            continue
         with pymupdf.open() as document:
             document.new_page().insert_textbox((72, 72, 520, 760), text)
             document.save(file)
@@ -171,6 +174,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("--out", type=Path, help="keep the run in this folder")
     parser.add_argument("--only", default=":", help="a slice of the documents, such as 0:20")
+    parser.add_argument("--kind", choices=["pdf", "txt"], default="pdf", help="of the files for `scale`")
     args = parser.parse_args()
     only = slice(*(int(end) if end else None for end in args.only.split(":")))
     with tempfile.TemporaryDirectory() as scratch:
@@ -181,7 +185,7 @@ def main() -> None:
             "filings": lambda: filings(args.data, out, only),
             "pages": lambda: pages(args.data),
             "speed": lambda: speed(args.data, out),
-            "scale": lambda: scale(out),
+            "scale": lambda: scale(out, args.kind),
         }
         measures[args.measure]()
 

@@ -11,7 +11,9 @@ from swissknife.report import phrases
 from swissknife.report.ledger.records import PageRef
 from swissknife.report.publish.document import EvidencePage, Note
 from swissknife.report.publish.highlight import bound, marked_pages
+from swissknife.report.publish.quotes import Quote
 from swissknife.report.wording import Wording
+from swissknife.threads import in_parallel
 
 if TYPE_CHECKING:
     from swissknife.library.library import Library
@@ -39,18 +41,25 @@ def write_evidence(
 ) -> Annex:
     """Never raises: the report matters more than its annex."""
     annex, cited = Annex(), _by_page(notes)
+    wanted: dict[str, dict[int, list[Quote]]] = {}
+    for page, users in cited.items():
+        quotes = dict.fromkeys(quote for note in users for quote in note.quotes.get(page, []))
+        wanted.setdefault(page.source, {})[page.number] = list(quotes)
+
+    def copy(source: Source) -> bytes | Exception:
+        try:
+            return library.run_on_pdf(source, marked_pages, wanted[source.id])
+        except Exception as error:
+            return error
+
     copies: dict[Source, bytes] = {}
-    for source in library.sources:
-        wanted = {
-            page.number: list(dict.fromkeys(quote for note in users for quote in note.quotes.get(page, [])))
-            for page, users in cited.items()
-            if page.source == source.id
-        }
-        if wanted and source.kind == "pdf":
-            try:
-                copies[source] = library.run_on_pdf(source, marked_pages, wanted)
-            except Exception as error:
-                annex.remarks.append(phrases.NOT_IN_EVIDENCE_FILE.format(name=source.name, cause=error))
+    pdfs = [source for source in library.sources if source.id in wanted and source.kind == "pdf"]
+    with in_parallel(copy, pdfs, workers.COUNT) as made:
+        for source, result in zip(pdfs, made, strict=True):
+            if isinstance(result, bytes):
+                copies[source] = result
+            else:
+                annex.remarks.append(phrases.NOT_IN_EVIDENCE_FILE.format(name=source.name, cause=result))
     # One password must not open another file's pages, so each further one gets a file of its own.
     passwords = list(dict.fromkeys(filter(None, map(library.password, copies)))) or [""]
     try:
