@@ -1,5 +1,6 @@
 """Asking the same questions of every source, each in its own context."""
 
+import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,16 +20,16 @@ from swissknife.report.ledger.records import Records
 from swissknife.report.phrases import count
 from swissknife.report.review.cases import Judge
 from swissknife.report.tabulation import asking
-from swissknife.report.tabulation.answers import Answer, Gap, checked, confirmed
+from swissknife.report.tabulation.answers import Answer, Gap, checked, located
 from swissknife.report.tabulation.quoting import best_passage
 from swissknife.threads import in_parallel
 
 FILE = "answers.json"
 THREADS = 20
 MOST_QUESTIONS = 40
+SHORT_BYTES = 50_000
 _STORED = TypeAdapter(list[Answer])
 _LOOKS = 2
-SHORT_BYTES = 50_000
 _LEAST_BYTES = 4_000
 _QUESTIONS_A_CALL = {"short": 20, "long": 3}
 _TOKENS_AN_ANSWER = (1_000, 200)  # in and out, for checking it and for second looks
@@ -101,12 +102,8 @@ class Survey:
             except (BudgetError, ModelError) as error:
                 gap = "budget ran out" if isinstance(error, BudgetError) else gap
                 cause = cut_short = str(error)
-        self._keep(
-            [
-                replace(a, kind=gap, items=(), quotes=(), verdict=None, cause=cause)
-                for a in self._open(questions, source)
-            ]
-        )
+        left = self._open(questions, source)
+        self._keep([replace(a, kind=gap, items=(), quotes=(), verdict=None, cause=cause) for a in left])
         given = [answer for answer in self.answers(questions, source) if answer.items]
         unsettled = [a for a in given if not a.verdict or a.verdict.checked_by == "rules"]
         self._keep(checked(unsettled, self._records, self._judge))
@@ -141,23 +138,13 @@ class Survey:
         self._keep([self._read(answer, reply, source, pages) for answer, reply in pairs if reply])
 
     def _read(self, before: Answer, reply: asking.Reply, source: Source, pages: list[int]) -> Answer:
-        answer = Answer(
-            source.id, before.question, looks=before.looks + 1, search=reply.search, seen=tuple(pages)
-        )
+        answer = Answer(source.id, before.question, looks=before.looks + 1)
         items = tuple(dict.fromkeys(filter(None, (" ".join(value.split()) for value in reply.values))))
         if reply.kind != "not stated" and items:
-            quotes = [
-                confirmed(
-                    quote.text, self._records, source.id, sorted(pages, key=lambda n: abs(n - quote.page))
-                )
-                for quote in reply.quotes[:MAX_PAGES]
-            ]
-            held = (
-                tuple(dict.fromkeys(quote for quote in quotes if quote[1])) or (*quotes, (pages[0], ""))[:1]
-            )
-            return replace(answer, kind="list" if len(items) > 1 else reply.kind, items=items, quotes=held)
+            quotes = located([(q.page, q.text) for q in reply.quotes], self._records, source.id, pages)
+            return replace(answer, kind="list" if len(items) > 1 else reply.kind, items=items, quotes=quotes)
         if answer.looks < _LOOKS:
-            return answer
+            return replace(answer, search=reply.search, seen=tuple(pages))
         if source.unread_pages:
             cause = f"The answer may be on {name_pages(source.unread_pages[:MAX_PAGES])}, which was not read."
             return replace(answer, kind="could not be read", cause=cause)
@@ -171,14 +158,11 @@ class Survey:
             cells += len(wanted)
             sent += len(self._groups(wanted, source)) * min(size, self._room) // 4
         sent, received = sent + cells * _TOKENS_AN_ANSWER[0], cells * _TOKENS_AN_ANSWER[1]
-        if not self._client or sent + received < _LARGE_JOB_TOKENS:
+        tokens, settings = round(sent + received, -3), self._library.settings
+        if not self._client or tokens < _LARGE_JOB_TOKENS:
             return ""
-        dollars, settings = self._client.backend.dollars(sent, received), self._library.settings
+        dollars = self._client.backend.dollars(sent, received)
         price = "price unknown" if dollars is None else f"${dollars:,.2f}"
-        estimate = (
-            f"Estimated cost of {count(cells, 'cell')}: {round(sent + received, -3):,} tokens, {price}."
-        )
-        is_over = sent + received > settings.max_tokens or (dollars or 0) > (
-            settings.max_cost or float("inf")
-        )
-        return estimate + " That is over the budget: raise max_tokens or max_cost to fill them all." * is_over
+        is_over = tokens > settings.max_tokens or (dollars or 0) > (settings.max_cost or math.inf)
+        advice = " That is over the budget: raise max_tokens or max_cost to fill them all." if is_over else ""
+        return f"Estimated cost of {count(cells, 'cell')}: {tokens:,} tokens, {price}.{advice}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from swissknife.report.check import Cited, Verdict, facts, holds
-from swissknife.report.draft.citations import Citation
+from swissknife.report.draft.citations import MAX_PAGES, Citation
 from swissknife.report.ledger.records import PageRef, Records
 from swissknife.report.review.cases import Case, Judge
 from swissknife.report.review.support import on_page
@@ -100,12 +100,16 @@ def checked(answers: Sequence[Answer], records: Records, judge: Judge | None) ->
     ]
 
 
-def confirmed(quote: str, records: Records, source: str, pages: Sequence[int]) -> tuple[int, str]:
-    """The first of `pages` that has the quote, with its own words for it. Or else the first page and ""."""
-    for page in pages:
-        if words := on_page([quote], *_pages(records, Citation(source, (page,)))):
-            return page, words
-    return pages[0], ""
+def located(
+    quotes: Sequence[tuple[int, str]], records: Records, source: str, shown: Sequence[int]
+) -> tuple[tuple[int, str], ...]:
+    """Each quote that is on a page shown, in the page's own words. With none, just the likeliest page."""
+    found = []
+    for named, quote in quotes[:MAX_PAGES]:
+        nearest = sorted(shown, key=lambda page: abs(page - named))
+        held = ((page, on_page([quote], *_pages(records, Citation(source, (page,))))) for page in nearest)
+        found.append(next((pair for pair in held if pair[1]), (nearest[0], "")))
+    return tuple(dict.fromkeys(pair for pair in found if pair[1])) or (*found, (shown[0], ""))[:1]
 
 
 def _pages(records: Records, citation: Citation) -> list[Cited]:
