@@ -120,13 +120,14 @@ def _case(answer: Answer, records: Records) -> Case:
     cell = Cell(answer.text, 1, 1, answer.question, "", "", "", None)
     case = Case.by_rules(cell, _pages(records, answer.citation))
     quote, verdict = answer.quote, case.verdict
+    words = answer.unit if isinstance(answer.value, float) else re.sub(r"\d", "", answer.text)
     if verdict.status == "missing":
         return case
     if not quote:
         verdict = Verdict("weak", "", "The model gave no quote for it that is on the page.")
     elif not has_figures(quote, answer.text):
         verdict = Verdict("weak", quote, "Its figure or date is not in the words quoted for it.")
-    elif verdict.status == "found" and not terms(re.sub(r"\d", "", answer.text)) <= terms(quote):
+    elif verdict.status == "found" and not terms(words) <= terms(quote):
         verdict = Verdict("weak", quote, "It is not worded as in its quote.", may_clear=True)
     return replace(case, verdict=verdict)
 
