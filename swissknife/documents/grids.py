@@ -60,7 +60,9 @@ def table_of(rows: Sequence[Row], declared: int = 0, above: Sequence[str] = ()) 
 
 
 def header_rows(rows: Sequence[Row]) -> int:
-    if len(rows) < 2 or (_is_data(rows[0], rows[1:]) and not _counts_columns(rows[0])):
+    if len(rows) < 2 or _recurs(rows[0], rows[1:]):
+        return 0
+    if _is_data(rows[0], rows[1:]) and not _counts_columns(rows[0]):
         return 0
     count = 1
     while count < min(_MOST_HEADER_ROWS, len(rows) - 1) and _continues(*rows[count - 1 :]):
@@ -81,7 +83,18 @@ def _continues(upper: Row, row: Row, *below: Row) -> bool:
     if any(left and left == right for left, right in pairwise(upper)) and row[0] in ("", upper[0]):
         return True
     has_room = not row[0] or any(right in ("", left) for left, right in pairwise(upper))
-    return has_room and heads_figures(row, below)
+    over_figures = [text for column, text in enumerate(row) if _usual_kind(below, column) == "number"]
+    gives_units = all(text[:1] + text[-1:] in ("()", "[]") or is_unit(text) for text in over_figures)
+    return (has_room or gives_units or (not upper[0] and all(row))) and heads_figures(row, below)
+
+
+def _recurs(row: Row, below: Sequence[Row]) -> bool:
+    """Whether words of a table without figures come again in their columns, as a heading's do not."""
+    if any(_usual_kind(below, column) != "text" for column in range(len(row))):
+        return False
+    others = [other for other in below[1:] if other[0] != row[0]]  # no lower level or copy of a header
+    again = sum(any(other[column] == text for other in others) for column, text in enumerate(row) if text)
+    return again >= max(1, len(row) / 3)
 
 
 def _counts_columns(row: Row) -> bool:

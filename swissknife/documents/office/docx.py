@@ -30,6 +30,7 @@ class _Rewriter:
         self._of_style = cache(self._inherited)
         comments = package.xml(package.first(main, "/comments"))
         self._comments = {attributes(comment).get("id"): comment for comment in comments}
+        self._ticks = _tick_bullets(package.xml(package.first(main, "/numbering")))
         self._has_ground = bool(document.xpath("*[local-name()='background'] | //*[@behindDoc='1']"))
 
     def rewrite(self, part: Element) -> None:
@@ -41,6 +42,13 @@ class _Rewriter:
             numbering = style.find("{*}pPr/{*}numPr")
             if {"ilvl", "numId"} <= settings(numbering).keys() and "numPr" not in settings(named.getparent()):
                 named.addnext(deepcopy(numbering))
+        for paragraph in list(part.iterfind(".//{*}p/{*}pPr/..")) if self._ticks else ():
+            own = paragraph.find("{*}pPr")
+            style = self._styles.get(settings(own).get("pStyle", {}).get("val"), own)
+            listed = settings(style.find(".//{*}numPr")) | settings(own.find("{*}numPr"))
+            level = (listed.get("numId", {}).get("val"), listed.get("ilvl", {}).get("val", "0"))
+            if level in self._ticks:
+                own.addnext(_run(paragraph, f"{self._ticks[level]} "))
         for run in [run for run in part.iter("{*}r") if "wordprocessingml" in run.tag]:
             look = self._look(run)
             for child in run:
@@ -61,9 +69,9 @@ class _Rewriter:
                     held[link.tag, kind] = self._words(margin)
             if start is not None and any(held.values()):
                 start.addprevious(paragraph := body.makeelement(body.tag.replace("}body", "}p")))
-                paragraph.append(run := body.makeelement(body.tag.replace("}body", "}r")))
-                run.append(text := body.makeelement(body.tag))
-                _make_text(text, "".join(marks.aside(marks.MARGIN, words) for words in held.values()))
+                paragraph.append(
+                    _run(body, "".join(marks.aside(marks.MARGIN, words) for words in held.values()))
+                )
             start = next((paragraph.getnext() for paragraph in section.iterancestors("{*}p")), None)
 
     def _shown(self, child: Element, look: marks.Look) -> str | None:
@@ -138,6 +146,26 @@ class _Rewriter:
             look = shading | settings(style.find("{*}rPr")) | look
             id = settings(style).get("basedOn", {}).get("val")
         return look
+
+
+def _tick_bullets(numbering: Element) -> dict[tuple[str | None, str], str]:
+    """The lists and levels whose bullet is a checkbox, which anydoc takes for any other bullet."""
+    designs = {attributes(each)["abstractNumId"]: each for each in numbering.iterfind("{*}abstractNum")}
+    bullets: dict[tuple[str | None, str], str] = {}
+    for listed in numbering.iterfind("{*}num"):
+        design = designs.get(settings(listed).get("abstractNumId", {}).get("val", ""), listed)
+        for level in (*design.iter("{*}lvl"), *listed.iter("{*}lvl")):
+            look = marks.Look(font=attributes(level.find("{*}rPr/{*}rFonts")).get("ascii", ""))
+            bullet = look.on(settings(level).get("lvlText", {}).get("val", ""))
+            bullets[attributes(listed).get("numId"), attributes(level).get("ilvl", "0")] = bullet
+    return {level: bullet for level, bullet in bullets.items() if bullet in set("☐☑☒✓✗")}
+
+
+def _run(beside: Element, text: str) -> Element:
+    run = beside.makeelement(beside.tag.removesuffix(local(beside.tag)) + "r")
+    run.append(beside.makeelement(beside.tag))
+    _make_text(run[0], text)
+    return run
 
 
 def _make_text(element: Element, text: str) -> None:

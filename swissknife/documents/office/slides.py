@@ -7,6 +7,7 @@ from typing import Any
 from pptx.package import Package as Deck
 
 from swissknife.documents import marks
+from swissknife.documents.boxes import Box
 from swissknife.documents.grids import merge, table_of
 from swissknife.documents.office.formatting import displayed
 from swissknife.documents.office.package import Element, attributes, local, parse
@@ -15,6 +16,9 @@ from swissknife.text.table import Table
 
 _TITLES = ("title", "ctrTitle")
 _FURNITURE = ("sldNum", "sldImg")
+_PAINTED = (
+    ".//a:blip | .//a:graphic | .//a:fillRef[@idx!='0'] | .//p:spPr[a:solidFill | a:gradFill | a:pattFill]"
+)
 
 
 class Slides:
@@ -30,6 +34,7 @@ class Slides:
                 choice.getparent().getparent().addprevious(
                     choice
                 )  # python-pptx passes over equations' shapes
+            _unfill_blank_ink(slide)
             blocks = list(self._shapes(slide.shapes))
             if slide.has_notes_slide:
                 blocks += marks.labelled(list(self._shapes(slide.notes_slide.shapes)), "Speaker notes")
@@ -68,11 +73,54 @@ class Slides:
                 )
 
     def _is_off_slide(self, shape: Any) -> bool:
-        is_on_a_slide = shape.element.xpath("parent::p:spTree/ancestor::p:sld")
-        if not is_on_a_slide or None in (shape.left, shape.top, shape.width, self._deck.slide_width):
-            return False
-        is_beyond = shape.left >= self._deck.slide_width or shape.top >= self._deck.slide_height
-        return bool(is_beyond or shape.left + shape.width < 0 or shape.top + shape.height < 0)
+        sheet = Box(0, 0, self._deck.slide_width or 1e9, self._deck.slide_height or 1e9)
+        return bool(shape.element.xpath("ancestor::p:sld")) and not (_place(shape) or sheet).meets(
+            sheet.grown(-1)
+        )
+
+
+def _place(shape: Any) -> Box | None:
+    """On the slide. A group measures its members in units of its own."""
+    if None in (shape.left, shape.top, shape.width, shape.height):
+        return None
+    x, y, width, height = shape.left, shape.top, shape.width, shape.height
+    for frame in shape.element.xpath("ancestor::p:grpSp/p:grpSpPr/a:xfrm[a:off][a:ext][a:chOff][a:chExt]")[
+        ::-1
+    ]:
+        across, down = frame.ext.cx / (frame.chExt.cx or 1), frame.ext.cy / (frame.chExt.cy or 1)
+        x, y = frame.off.x + (x - frame.chOff.x) * across, frame.off.y + (y - frame.chOff.y) * down
+        width, height = width * across, height * down
+    return Box(x, y, x + width, y + height)
+
+
+def _unfill_blank_ink(slide: Any) -> None:
+    """Takes the fill from text that has the colour of the bare background under it, so that it is hidden."""
+    master = slide.slide_layout.slide_master
+    layers = (slide, slide.slide_layout, master)
+    themes = [link.target_part.blob for link in master.part.rels.values() if link.reltype.endswith("/theme")]
+    scheme = {
+        local(each.tag): each for theme in themes for each in parse(theme).iterfind(".//{*}clrScheme/*")
+    }
+    names = dict(master.element.find("{*}clrMap").items())
+    for layer in layers[1::-1]:
+        names |= attributes(layer.element.find(".//{*}overrideClrMapping"))
+
+    def colour(fill: Element) -> str:
+        """Nothing for a tint, which is near the colour that it names but not the same."""
+        name = "" if not len(fill) or len(fill[0]) else str(fill[0].get("lastClr") or fill[0].get("val", ""))
+        named = scheme.get(names.get(name, name))
+        return name.upper() if named is None else colour(named)
+
+    backgrounds = [each for layer in layers for each in layer.element.xpath("p:cSld/p:bg")]
+    plain = backgrounds and backgrounds[0].xpath("*[@idx='1001'] | */*[local-name()='solidFill']")
+    paper = colour(plain[0]) if plain else ""
+    grounds = [_place(shape) for layer in layers for shape in layer.shapes if shape.element.xpath(_PAINTED)]
+    for shape in slide.shapes if paper and None not in grounds else ():
+        place = _place(shape)
+        if place and not any(ground and ground.meets(place) for ground in grounds):
+            for fill in shape.element.xpath(".//a:rPr[not(a:highlight | a:effectLst/*)]/a:solidFill"):
+                if colour(fill) == paper:
+                    fill.tag = fill.tag.replace("solidFill", "noFill")
 
 
 def _role(shape: Any) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.grids import is_unit
+from swissknife.documents.pdf.headers import is_figure
 from swissknife.text.page import Block, Page
 from swissknife.text.table import Table
 
@@ -84,6 +85,12 @@ def table_at_edge(page: Page, last: bool) -> Block | None:
     return None
 
 
+def has_sure_header(table: Table) -> bool:
+    """With no figures and no title, a first row is only presumed to be the header."""
+    figured = any(is_figure(cell) for row in table.body for cell in row[1:])
+    return bool(table.header_rows and (figured or table.title))
+
+
 def continued(before: Page, page: Page) -> Page:
     """The page, with its first table given the header and unit of the one that it continues, if any."""
     start, rest = table_at_edge(before, last=True), table_at_edge(page, last=False)
@@ -92,6 +99,8 @@ def continued(before: Page, page: Page) -> Page:
     ):
         return page
     first = start.table
+    if first.header_rows and not has_sure_header(table) and table.column_headers != first.column_headers:
+        table = replace(table, header_rows=0)
     if table.header_rows and table.column_headers != first.column_headers:
         return page
     if (
@@ -118,9 +127,9 @@ def _same_columns(one: Table, other: Table) -> bool:
         zip(*other.boxes[other.header_rows :], strict=True),
         strict=False,
     )
-    shifts = [
-        max(box[2] for box in a if box) - max(box[2] for box in b if box)
-        for a, b in list(pairs)[1:]
-        if any(a) and any(b)
-    ]
-    return bool(shifts) and max(shifts) - min(shifts) < 40
+    edges = [([box for box in a if box], [box for box in b if box]) for a, b in list(pairs)[1:]]
+    lefts, rights = (
+        [outer(box[side] for box in a) - outer(box[side] for box in b) for a, b in edges if a and b]
+        for outer, side in ((min, 0), (max, 2))
+    )
+    return bool(lefts) and (max(rights) - min(rights) < 40 or max(lefts) - min(lefts) < 4)

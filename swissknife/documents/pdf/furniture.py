@@ -18,7 +18,7 @@ def text_of(line: Raw) -> str:
 
 def watermarks(lines: list[Raw]) -> list[Raw]:
     """Lines that are at least three of these: slanted, faint, large, and printed across other text."""
-    odd = [line for line in lines if is_slanted(line) or (_is_faint(line) and _size(line) >= 20)]
+    odd = [line for line in lines if is_slanted(line) or (_size(line) >= 20 and _is_faint(line))]
     if not odd:
         return []
     plain = [line for line in lines if not is_slanted(line) and not _is_faint(line) and text_of(line).strip()]

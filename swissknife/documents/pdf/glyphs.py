@@ -31,23 +31,6 @@ class TextLayer(NamedTuple):
     notices: list[str]  # of what is on the page but no part of its text
 
 
-class Overprints:
-    """Tells text that is printed again a hair to one side, to look bold or to cast a shadow."""
-
-    def __init__(self) -> None:
-        self._seen: dict[tuple[str, int, int], list[tuple[float, float]]] = {}
-
-    def is_repeat(self, letter: str, origin: tuple[float, float], size: float) -> bool:
-        x, y = origin
-        column, row = int(x // 8), int(y // 8)
-        for across, down in product((0, 1 if x % 8 > 4 else -1), (0, 1 if y % 8 > 4 else -1)):
-            for other in self._seen.get((letter, column + across, row + down), ()):
-                if max(abs(other[0] - x), abs(other[1] - y)) < 0.13 * size:
-                    return True
-        self._seen.setdefault((letter, column, row), []).append(origin)
-        return False
-
-
 def read_layer(page: pymupdf.Page) -> TextLayer:
     """Hidden text must have been removed from the page. Watermarks are, here."""
     with unturned(page):
@@ -90,8 +73,23 @@ def is_vertical(lines: list[Raw]) -> bool:
     return stacked > max(3, len(lines) / 2)
 
 
+def is_overprint(origin: tuple[float, float], other: tuple[float, float], size: float) -> bool:
+    """Whether text is printed again a hair to one side, to look bold or to cast a shadow."""
+    return abs(other[0] - origin[0]) < 0.13 * size > abs(other[1] - origin[1])
+
+
 def _drop_overprints(lines: list[Raw]) -> None:
-    printed = Overprints()
+    seen: dict[tuple[str, int, int], list[tuple[float, float]]] = {}
+
+    def is_repeat(letter: Raw, size: float) -> bool:
+        x, y = origin = letter["origin"]
+        cells = product({int((x + dx) // 8) for dx in (-4, 4)}, {int((y + dy) // 8) for dy in (-4, 4)})
+        near = (other for cell in cells for other in seen.get((letter["c"], *cell), ()))
+        if any(is_overprint(origin, other, size) for other in near):
+            return True
+        seen.setdefault((letter["c"], int(x // 8), int(y // 8)), []).append(origin)
+        return False
+
     for span in (span for line in lines for span in line["spans"]):
         kept: list[Raw] = []
         for letter in span["chars"]:
@@ -99,17 +97,19 @@ def _drop_overprints(lines: list[Raw]) -> None:
             in_ligature = x0 == x1 or y0 == y1
             if in_ligature:
                 kept += [letter] * bool(kept or letter is span["chars"][0])
-            elif letter["c"] == " " or not printed.is_repeat(letter["c"], letter["origin"], span["size"]):
+            elif letter["c"] == " " or not is_repeat(letter, span["size"]):
                 kept.append(letter)
         span["chars"] = kept
 
 
 def may_strike(span: Raw, shape: Raw) -> bool:
     """Whether a shape that crosses some print is a thin line that runs along it."""
-    box, across = Box(*shape["bbox"]), span["turn"] % 180 == 0
-    length, thickness = (box.width, box.height) if across else (box.height, box.width)
-    offset = abs(box.y - span["origin"][1] if across else box.x - span["origin"][0]) / (span["size"] or 1)
-    return bool(thickness < 0.4 * span["size"] < length and 0.12 < offset < 0.55 and shape["alpha"])
+    (x0, y0, x1, y1), (x, y), size = shape["bbox"], span["origin"], span["size"]
+    if span["turn"] % 180:
+        x0, y0, x1, y1, y = y0, x0, y1, x1, x
+    return bool(
+        y1 - y0 < 0.4 * size < x1 - x0 and 0.12 < abs((y0 + y1) / 2 - y) / size < 0.55 and shape["alpha"]
+    )
 
 
 def _mark_struck(paint: Paint) -> None:

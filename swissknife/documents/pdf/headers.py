@@ -75,6 +75,33 @@ def stacked(grid: Grid) -> Iterator[Grid]:
     yield grid[start:]
 
 
+def abreast(grid: Grid) -> list[Grid]:
+    """Tables side by side: labels start again, after a gutter or under the same headings."""
+    top = count(grid)
+    columns = list(zip(*grid[top:], strict=True))
+    figured = [
+        2 * sum(is_figure(text_of(cell)) for cell in cells) > sum(map(bool, cells)) for cells in columns
+    ]
+    starts = [n for n, has_figures in enumerate(figured) if not has_figures]
+    spans = list(pairwise([*starts, len(columns)]))
+    if (
+        not top
+        or len(starts) < 2
+        or starts[0]
+        or any(b - a < 2 for a, b in spans)
+        or not all(map(any, columns))
+    ):
+        return [grid]
+    gaps = [right.gap_x(left) for left, right in pairwise(extent(chain(*cells)) for cells in columns)]
+    inner = [gap for a, b in spans for gap in gaps[a + 1 : b - 1]]
+    is_parted = bool(inner) and min(gaps[start - 1] for start in starts[1:]) > 2.5 * max(inner)
+    headings = {tuple(map(text_of, grid[top - 1][a + 1 : b])) for a, b in spans}
+    if not is_parted and (len(headings) > 1 or any(any(row[1:]) for row in grid[: top - 1])):
+        return [grid]
+    parts = [[row[a:b] for row in grid if any(row[a:b])] for a, b in spans]
+    return parts if min(map(len, parts)) > 2 else [grid]
+
+
 def _heads_figures(grid: Grid, number: int) -> bool:
     named = {text: column for column, cell in enumerate(grid[number]) if column and (text := text_of(cell))}
     return len(named) >= min(2, len(grid[0]) - 1) and any(

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Collection
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from swissknife.documents.boxes import Box, extent
-from swissknife.documents.pdf.paint import Paint, Raw, core, overlaps
+from swissknife.documents.pdf.paint import Paint, Pixels, Raw, core, overlaps
 
 if TYPE_CHECKING:
     import pymupdf
@@ -33,53 +34,49 @@ class Glyph(NamedTuple):
         return bool(self.span["type"] == _UNPAINTED or self.span["opacity"] < 0.03 or tiny)
 
 
-class _Picture:
-    def __init__(self, page: pymupdf.Page, area: Box) -> None:
-        import numpy as np
-        import pymupdf
-
-        self.zoom = min(2, _MOST_PIXELS / max(page.rect.width, page.rect.height))
-        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self.zoom, self.zoom), clip=area)
-        self.corner = (pixels.x, pixels.y) * 2
-        self.pixels = np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)
-
-    def within(self, box: Box) -> Any:
-        """A row for each pixel, and at least one."""
-        height, width, _ = self.pixels.shape
-        x0, y0, x1, y1 = (
-            max(0, round(e * self.zoom) - start) for e, start in zip(box, self.corner, strict=True)
-        )
-        x0, y0 = min(x0, width - 1), min(y0, height - 1)
-        return self.pixels[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].reshape(-1, 3).astype("int16")
-
-
-def suspects(page: pymupdf.Page, paint: Paint) -> list[Box]:
-    """Where text may be hidden, judged without rendering. On most pages that is nowhere."""
+def suspects(paint: Paint) -> list[Box]:
+    """Where text may be hidden, judged from a thumbnail at most. On most pages that is nowhere."""
     grounds, found, covered = {}, [], False
     for span, shape in paint.crossings:
-        box = Box(*shape["bbox"])
-        if min(box.width, box.height) < _THICK:
+        x0, y0, x1, y1 = shape["bbox"]
+        if x1 - x0 < _THICK or y1 - y0 < _THICK:
             continue
-        if not shape["stroked"] and span["color"] != _WHITE and _alike(shape["color"], span["color"]):
-            found.append(box.cut_to(Box(*span["bbox"])))
+        colour, ground = span["color"], shape["color"]
+        if not shape["stroked"] and colour != _WHITE and _alike(ground, colour):
+            found.append(Box(x0, y0, x1, y1).cut_to(Box(*span["bbox"])))
+        matters = _alike(colour, _WHITE) or _alike(ground, colour) or id(span) in grounds
         if shape["number"] > span["number"]:
             covered = True
-        elif not shape["stroked"] and box.holds(Box(*core(span["bbox"], span["size"]))):
-            grounds[id(span)] = shape["color"]
+        elif (
+            matters
+            and not shape["stroked"]
+            and Box(x0, y0, x1, y1).holds(Box(*core(span["bbox"], span["size"])))
+        ):
+            grounds[id(span)] = ground
     for span in paint.spans:
-        if span["alpha"] < 8 or span["size"] < 1 or _alike(span["color"], grounds.get(id(span), _WHITE)):
+        blends = _alike(span["color"], grounds.get(id(span), _WHITE))
+        if span["alpha"] < 8 or span["size"] < 1 or (blends and not _stands_out(span, paint.thumbnail)):
             found.append(Box(*span["bbox"]))
-    if covered or page.get_images():
-        log = page.get_bboxlog()
-        texts = [(order, box) for order, (kind, box) in enumerate(log) if kind.endswith("text")]
-        covers = _covers(page, log)
+    if covered or paint.pictures:
+        texts = [(order, box) for order, (kind, box) in enumerate(paint.log) if kind.endswith("text")]
+        covers = _covers(paint.page, paint.log)
         pairs = overlaps([box for _, box in texts], [box.grown(-1) for _, box in covers])
-        found += {covers[cover][1] for text, cover in pairs if covers[cover][0] > texts[text][0]}
+        found += {covers[c][1].cut_to(texts[t][1]) for t, c in pairs if covers[c][0] > texts[t][0]}
     return found
 
 
+@lru_cache(1024)
 def _alike(one: int, other: int) -> bool:
     return all(abs((one >> shift & 255) - (other >> shift & 255)) <= _SAME for shift in (0, 8, 16))
+
+
+def _stands_out(span: Raw, thumbnail: Pixels) -> bool:
+    """Whether all along it the page is clearly of another colour, as under white words on a photograph."""
+    import numpy as np
+
+    contrast = abs(thumbnail.within(Box(*span["bbox"])) - list(span["color"].to_bytes(3))).max(axis=2)
+    along, letter = contrast.mean(axis=np.argmin(contrast.shape)), min(contrast.shape)
+    return bool(np.convolve(along, np.ones(letter) / letter, "valid").min() > 5 * _SAME)
 
 
 def _covers(page: pymupdf.Page, log: list[Any]) -> list[tuple[int, Box]]:
@@ -127,7 +124,7 @@ def find_hidden(
     if not tested:
         return {}
     area = extent(glyphs[position] for position in tested).grown(2)
-    picture, covers = _Picture(page, area), _covers(page, log)
+    picture, covers = Pixels(page, area, _MOST_PIXELS), _covers(page, log)
     covered: dict[int, Box] = {}
     behind_scan: dict[int, Box] = {}
     for position, cover in overlaps(cores, [box for _, box in covers]):
@@ -149,7 +146,7 @@ def find_hidden(
     # A highlight, a transparent shape and a picture with holes all lie over text that still shows.
     if doubtful := covered.keys() - hidden - unseen:
         with without(doubtful) as removed:
-            bare = _Picture(page, area)
+            bare = Pixels(page, area, _MOST_PIXELS)
         for position in removed:
             box = glyphs[position].box
             box = box.grown(-min(1, 0.12 * box.width, 0.12 * box.height))  # clear of its neighbours
@@ -159,10 +156,10 @@ def find_hidden(
 
 
 def _is_flat(pixels: Any) -> bool:
-    return bool(abs(pixels - pixels[0]).max() < _SAME / 2)
+    return bool(abs(pixels - pixels[0, 0]).max() < _SAME / 2)
 
 
-def _leaves_no_mark(glyph: Glyph, picture: _Picture) -> bool:
+def _leaves_no_mark(glyph: Glyph, picture: Pixels) -> bool:
     """Whether its place is blank, or all of its own colour: white on white, or black on a black highlight."""
     if not glyph.box.area or unicodedata.category(glyph.letter) in ("So", "Co"):  # a block is all ink
         return False
@@ -172,10 +169,10 @@ def _leaves_no_mark(glyph: Glyph, picture: _Picture) -> bool:
     if glyph.span.get("outlined") or glyph.span["type"] == _STROKED:
         return False
     colour = [round(255 * level) for level in glyph.span["color"]]
-    return bool((abs(pixels - colour).max(axis=1) <= _SAME).mean() > 0.8)
+    return bool((abs(pixels - colour).max(axis=2) <= _SAME).mean() > 0.8)
 
 
-def _ocr_layer(glyphs: list[Glyph], unseen: set[int], log: list[Any], picture: _Picture) -> set[int]:
+def _ocr_layer(glyphs: list[Glyph], unseen: set[int], log: list[Any], picture: Pixels) -> set[int]:
     """The unseen words that stand for print in a scan, or for text drawn as outlines."""
     if not unseen:
         return set()
@@ -192,7 +189,7 @@ def _ocr_layer(glyphs: list[Glyph], unseen: set[int], log: list[Any], picture: _
     return {
         position
         for number, word in enumerate(words)
-        if number in placed and _is_print(picture.within(boxes[number]).mean(axis=1))
+        if number in placed and _is_print(picture.within(boxes[number]).mean(axis=2))
         for position in word
     }
 

@@ -12,7 +12,7 @@ from swissknife.documents.boxes import Box, union
 from swissknife.documents.charts.tables import printed_charts, with_charts
 from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
-from swissknife.documents.pdf.captions import continued, table_at_edge, with_captions
+from swissknife.documents.pdf.captions import continued, has_sure_header, table_at_edge, with_captions
 from swissknife.documents.pdf.glyphs import read_layer
 from swissknife.documents.pdf.lines import Line, reads_backwards, rows_of, with_soft_hyphens
 from swissknife.documents.pdf.reading_order import lay_out, paragraphs, side_by_side
@@ -60,17 +60,19 @@ def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trus
 
 def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
     """Looks back without the layout model, over pages that are all one table, to the page with its top."""
+    start, later = None, None
     for earlier in range(index, max(-1, index - _MOST_PAGES_BACK), -1):
         remove_hidden_text(document[earlier])
         page = Page(tuple(with_captions(_blocks(document[earlier], use_model=False))))
         last = table_at_edge(page, last=True)
-        if not (last and last.table):
-            return Page()
-        if last is not table_at_edge(page, last=False) or (
-            last.table.header_rows and (last.table.unit or last.table.title)
-        ):
+        if not (last and (table := last.table)):
             break
-    return Page(tuple(with_captions(_blocks(document[earlier]))))
+        if later and has_sure_header(later) and table.header_rows and table.rows[0] != later.rows[0]:
+            break
+        start, later = earlier, table
+        if last is not table_at_edge(page, last=False) or (table.header_rows and (table.unit or table.title)):
+            break
+    return Page() if start is None else Page(tuple(with_captions(_blocks(document[start]))))
 
 
 def _blocks(page: pymupdf.Page, use_model: bool = True, without: Sequence[Box] = ()) -> list[Block]:

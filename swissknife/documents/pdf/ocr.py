@@ -27,7 +27,7 @@ def recognise(document: pymupdf.Document, index: int) -> RoughPage:
     remove_hidden_text(page)
     zoom = min(_MOST_ZOOM, _LONG_SIDE / max(page.rect.width, page.rect.height))
     picture = engine.picture(page, zoom)
-    trusted = not scans.is_nonsense(page, Paint(page), page.get_text(flags=pymupdf.TEXT_CLIP))
+    trusted = not scans.is_nonsense(Paint(page), page.get_text(flags=pymupdf.TEXT_CLIP))
     for word in page.get_text("words", flags=pymupdf.TEXT_CLIP) if trusted else ():  # known, and exactly
         x0, y0, x1, y1 = (
             max(0, edge) for edge in (pymupdf.Rect(word[:4]) * page.rotation_matrix * zoom).irect

@@ -103,7 +103,10 @@ def _read_page(page: pymupdf.Page, name: str) -> RoughPage:
     rough = rough_page(page)
     rough.unread = not rough.text and not rough.needs_ocr and bool(pymupdf.TOOLS.mupdf_warnings())
     rough.label = metadata.page_label(page)
-    rough.links = [link["uri"] for link in page.get_links() if link.get("uri")]
+    link = page.first_link  # `get_links` would also look up the target of every link within the file
+    while link:
+        rough.links += [link.uri] * (link.is_external and not link.uri.startswith("file:"))
+        link = link.next
     return rough
 
 

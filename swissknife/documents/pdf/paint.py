@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from swissknife.documents.boxes import Box
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Raw = dict[str, Any]  # a line, span or shape, as PyMuPDF describes it
 
 _AT_ONCE = 2000  # boxes, so that a plot of 100,000 dots needs little memory
+_THUMBNAIL_PIXELS = 240  # so few that a JPEG is barely decoded
 
 
 class Paint:
@@ -26,6 +28,7 @@ class Paint:
         text = page.get_textpage(
             flags=pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
         )
+        self.page = page
         self.lines: list[Raw] = []
         self.spans: list[Raw] = []
         self.shapes: list[Raw] = []
@@ -44,6 +47,39 @@ class Paint:
         cores = [core(span["bbox"], span["size"]) for span in self.spans] if self.shapes else []
         shapes = [shape["bbox"] for shape in self.shapes]
         self.crossings = [(self.spans[one], self.shapes[other]) for one, other in overlaps(cores, shapes)]
+
+    @cached_property
+    def log(self) -> list[tuple[str, Box]]:
+        """The kind and place of everything, pictures and annotations included."""
+        return [(kind, Box(*box)) for kind, box in self.page.get_bboxlog()]
+
+    @cached_property
+    def pictures(self) -> list[Any]:
+        return self.page.get_images()  # type: ignore[no-any-return]
+
+    @cached_property
+    def thumbnail(self) -> Pixels:
+        return Pixels(self.page, Box(*self.page.rect), _THUMBNAIL_PIXELS)
+
+
+class Pixels:
+    """Part of a page that is not turned, rendered as if the page's longer side had `most` pixels."""
+
+    def __init__(self, page: pymupdf.Page, area: Box, most: float) -> None:
+        import numpy as np
+        import pymupdf
+
+        self._zoom = min(2, most / max(page.rect.width, page.rect.height))
+        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self._zoom, self._zoom), clip=area)
+        self._corner = (pixels.x, pixels.y) * 2
+        self._rows = np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)
+
+    def within(self, box: Box) -> Any:
+        """Rows of red, green and blue, with at least one pixel."""
+        height, width, _ = self._rows.shape
+        x0, y0, x1, y1 = (max(0, round(e * self._zoom) - at) for e, at in zip(box, self._corner, strict=True))
+        x0, y0 = min(x0, width - 1), min(y0, height - 1)
+        return self._rows[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].astype("int16")
 
 
 def turn_of(line: Raw) -> int:

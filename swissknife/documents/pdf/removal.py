@@ -33,7 +33,7 @@ def remove_hidden_text(page: pymupdf.Page, paint: Paint | None = None) -> list[s
         with unturned(page):
             if redacted := _apply_redaction_marks(page):
                 paint = None
-            areas = suspects(page, paint or Paint(page))
+            areas = suspects(paint or Paint(page))
             found = _remove_text(page, areas) if areas else []
             done[page.number] = redacted + [why for why in found if not (redacted and why == COVERED)]
     return done[page.number]

@@ -9,33 +9,34 @@ from typing import TYPE_CHECKING
 from swissknife.documents.characters import clean
 from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, furniture, scans
-from swissknife.documents.pdf.glyphs import Overprints, is_vertical, may_strike, read_layer
+from swissknife.documents.pdf.glyphs import is_overprint, is_vertical, may_strike, read_layer
 from swissknife.documents.pdf.lines import RIGHT_TO_LEFT, UNSPACED, shifted
 from swissknife.documents.pdf.paint import Paint, Raw
 from swissknife.documents.pdf.removal import remove_hidden_text
-from swissknife.documents.pdf.unmapped import IN_A_WORD
+from swissknife.documents.pdf.unmapped import has_unmapped
 
 if TYPE_CHECKING:
     import pymupdf
 
-_LINE_NUMBERS = re.compile(r"\n *(\d{1,5}) *(?=\n)"), re.compile(r"\n *(\d{1,5}) +(?=\S.{5})")
+_LINE_NUMBER = re.compile(r" *(\d{1,5})(?: *$| +(\S.{5}))")
 
 
 def rough_page(page: pymupdf.Page) -> RoughPage:
     paint = Paint(page)
     if left_out := remove_hidden_text(page, paint):
         paint = Paint(page)
-    text = "\n".join(map(_line_text, paint.lines))
-    if scans.is_nonsense(page, paint, text):
+    lines = list(map(_line_text, paint.lines))
+    text = "\n".join(lines)
+    if scans.is_nonsense(paint, text):
         return RoughPage("", needs_ocr=True, left_out=left_out)
-    if _needs_care(paint, text):
+    if _needs_care(paint, text) or _has_line_numbers(paint, lines):
         text = "\n".join(phrase.text for phrase in read_layer(page).phrases if phrase.text)
     text = clean(text)
     typed = [
         clean(f"{block.aside}: {block.text}" if block.aside else block.text) for block in forms.entries(page)
     ]
     return RoughPage(
-        "\n".join(filter(None, [text, *typed])), needs_ocr=scans.needs_ocr(page, text), left_out=left_out
+        "\n".join(filter(None, [text, *typed])), needs_ocr=scans.needs_ocr(paint, text), left_out=left_out
     )
 
 
@@ -54,11 +55,29 @@ def _line_text(line: Raw) -> str:
     return "".join(texts)
 
 
-def _counts_up(texts: list[str]) -> bool:
-    """Whether a good part of these numbers follow one another in even steps, and are not years."""
-    numbers = [number for number in map(int, texts) if not 1980 < number < 2050]
-    steps = [later - earlier for earlier, later in pairwise(numbers)]
-    return max(map(steps.count, (1, 5, 10))) >= max(2, len(steps) / 3)
+def _has_line_numbers(paint: Paint, texts: list[str]) -> bool:
+    """Whether a good part of the numbers that open lines count evenly down the page, and are not years."""
+    numbers: dict[bool, list[tuple[int, float]]] = {True: [], False: []}
+    for line, text in zip(paint.lines, texts, strict=True):
+        if (match := _LINE_NUMBER.match(text)) and not 1980 < int(match[1]) < 2050:
+            (x, y), (across, down) = line["spans"][0]["origin"], line["dir"]
+            numbers[not match[2]].append((int(match[1]), y * across - x * down))
+    for found in numbers.values():
+        steps = [(b - a) * (lower > upper + 3) for (a, upper), (b, lower) in pairwise(found)]
+        if max(map(steps.count, (1, 5, 10))) >= max(2, len(steps) / 3):
+            return True
+    return False
+
+
+def _has_overprints(spans: list[Raw]) -> bool:
+    """A copy repeats a whole span, or follows at once with the same first letter."""
+    last: dict[str, tuple[float, float]] = {}
+    for span in spans:
+        for key in {span["text"], span["text"][0]}:
+            if key in last and is_overprint(last[key], span["origin"], span["size"]):
+                return True
+            last[key] = span["origin"]
+    return False
 
 
 def _needs_care(paint: Paint, text: str) -> bool:
@@ -66,11 +85,11 @@ def _needs_care(paint: Paint, text: str) -> bool:
         RIGHT_TO_LEFT.search(text) or (UNSPACED.search(text) and is_vertical(paint.lines))
     ):
         return True
-    printed = Overprints()
     return bool(
-        IN_A_WORD.search(text)
-        or any(_counts_up(pattern.findall(f"\n{text}\n")) for pattern in _LINE_NUMBERS)
-        or any(may_strike(span, shape) for span, shape in paint.crossings)
+        has_unmapped(paint, text)
+        or any(
+            may_strike(span, shape) and any(map(str.isalnum, span["text"])) for span, shape in paint.crossings
+        )
         or furniture.watermarks(paint.lines)
-        or any(printed.is_repeat(span["text"][0], span["origin"], span["size"]) for span in paint.spans)
+        or _has_overprints(paint.spans)
     )

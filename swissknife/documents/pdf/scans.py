@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from swissknife.documents.boxes import Box
 from swissknife.documents.pdf import engine
 from swissknife.documents.pdf.furniture import text_of
-from swissknife.documents.pdf.paint import Paint, turn_of, unturned
+from swissknife.documents.pdf.paint import Paint, overlaps, turn_of, unturned
 from swissknife.documents.pdf.unmapped import UNKNOWN
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ _INK = bytes(level < 170 for level in range(256))
 _SMALL_PICTURE = 60_000  # pixels
 
 
-def is_nonsense(page: pymupdf.Page, paint: Paint, text: str) -> bool:
+def is_nonsense(paint: Paint, text: str) -> bool:
     """Whether the fonts give most glyphs no meaning or a wrong one, as with some print drivers."""
     if (unknown := len(UNKNOWN.findall(text))) > 10 and unknown > sum(map(str.isalnum, text)):
         return True
@@ -38,9 +38,9 @@ def is_nonsense(page: pymupdf.Page, paint: Paint, text: str) -> bool:
     # Codes and formulas are no language either, so see whether the longest lines look as they read.
     lines = [line for line in paint.lines if not _is_language(text_of(line), 1)]
     likeness = []
-    with unturned(page):
+    with unturned(paint.page):
         for line in sorted(lines, key=lambda line: -len(text_of(line)))[:3]:
-            seen = engine.read_line(page, Box(*line["bbox"]), turn_of(line))
+            seen = engine.read_line(paint.page, Box(*line["bbox"]), turn_of(line))
             likeness.append(
                 SequenceMatcher(None, "".join(seen.split()), "".join(text_of(line).split())).ratio()
             )
@@ -52,41 +52,46 @@ def _is_language(text: str, fewest: int) -> bool:
     return len(letters) < fewest or len(_USUAL_LETTERS.sub("", letters)) < 0.53 * len(letters)
 
 
-def needs_ocr(page: pymupdf.Page, text: str) -> bool:
-    sparse = len(text) < _A_STAMP
+def needs_ocr(paint: Paint, text: str) -> bool:
+    page, sparse = paint.page, len(text) < _A_STAMP
+    if not sparse and all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in paint.pictures):
+        return False
+    with unturned(page):
+        sheet, drawn = Box(*page.rect), paint.log
+    pictures = [box.cut_to(sheet) for kind, box in drawn if kind.startswith("fill-im")]
     if sparse:
-        drawn = page.get_bboxlog()
         if any(kind == "ignore-text" for kind, _ in drawn) and len(text) > _A_FEW_WORDS:
             return False  # another program's OCR layer
-        pictured = sum(_share(page, box) for kind, box in drawn if kind.startswith("fill-im"))
+        pictured = sum(box.area for box in pictures) / sheet.area
         if not text:
-            return pictured > 0 or len(drawn) > _A_FEW_WORDS or max(_strokes(page, page.rect), default=0) > 4
+            return pictured > 0 or len(drawn) > _A_FEW_WORDS or max(_strokes(page, sheet), default=0) > 4
         if pictured > 0.5 and len(text) < _A_FEW_WORDS:
             return True
         outlined = len(text) < 3 * _A_FEW_WORDS and sum(kind == "fill-path" for kind, _ in drawn) > len(text)
-        if outlined and _is_print(_strokes(page, page.rect), sparse=False):
+        if outlined and _is_print(_strokes(page, sheet), sparse=False):
             return True
-    if all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in page.get_images()):
+    if all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in paint.pictures):
         return False
-    for box in {image["bbox"] for image in page.get_image_info()}:
-        share = _share(page, box)
-        if share > 0.04 and (typed := len(page.get_text(clip=box))) < (
-            _A_STAMP if share > 0.1 else _A_FEW_WORDS
-        ):
-            rows = _strokes(page, _shown(page, box))
-            if _is_print(rows, sparse and share > 0.1) or (typed < _A_FEW_WORDS and _is_table(rows)):
-                return True
+    judged: list[Box] = []  # a brochure stacks many pictures in one place
+    for box in sorted((box for box in pictures if box.area > 0.04 * sheet.area), key=lambda box: -box.area):
+        is_large = box.area > 0.1 * sheet.area
+        within = overlaps([Box(*span["bbox"]).centre * 2 for span in paint.spans], [box])
+        typed = sum(len(paint.spans[number]["text"]) for number, _ in within)
+        if typed >= (_A_STAMP if is_large else _A_FEW_WORDS) or any(box.near(other, 12) for other in judged):
+            continue
+        judged.append(box)
+        rows = [] if _is_photograph(paint, box) else _strokes(page, box)
+        if _is_print(rows, sparse and is_large) or (typed < _A_FEW_WORDS and _is_table(rows)):
+            return True
     return False
 
 
-def _shown(page: pymupdf.Page, box: Box) -> pymupdf.Rect:
-    import pymupdf
-
-    return (pymupdf.Rect(box) * page.rotation_matrix) & page.rect  # type: ignore[no-any-return]
-
-
-def _share(page: pymupdf.Page, box: Box) -> float:
-    return float(abs(_shown(page, box)) / abs(page.rect))
+def _is_photograph(paint: Paint, box: Box) -> bool:
+    """Only JPEG is quicker to decode small, so only then is the thumbnail a short cut."""
+    if not any(picture[8] == "DCTDecode" for picture in paint.pictures):
+        return False
+    with unturned(paint.page):
+        return bool((paint.thumbnail.within(box).mean(axis=2) < 150).mean() > 0.45)
 
 
 def _is_print(rows: list[int], sparse: bool) -> bool:
@@ -105,11 +110,11 @@ def _is_table(rows: list[int]) -> bool:
     return len(lines) >= 3 and sum(lines) > 0.6 * sum(strokes > ruled + 1 for strokes in rows)
 
 
-def _strokes(page: pymupdf.Page, area: pymupdf.Rect) -> list[int]:
+def _strokes(page: pymupdf.Page, box: Box) -> list[int]:
     """For each row of pixels, how many strokes it crosses. A dark area is not paper."""
     import pymupdf
 
-    zoom = _PREVIEW_PIXELS / max(page.rect.width, page.rect.height)
+    zoom, area = _PREVIEW_PIXELS / max(page.rect), pymupdf.Rect(box) * page.rotation_matrix
     pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=area, colorspace=pymupdf.csGRAY)
     ink = pixels.samples.translate(_INK)
     if ink.count(1) > 0.35 * len(ink):

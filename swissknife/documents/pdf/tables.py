@@ -122,7 +122,7 @@ def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[B
     if last > first and last > len(grid) / 2:  # the labels of an Arabic or Hebrew table are on its right
         grid = [row[::-1] for row in grid]
     blocks: list[Block] = []
-    for part in headers.stacked(grid):
+    for part in chain(*map(headers.abreast, headers.stacked(grid))):
         blocks.append(_table(_merge_columns(part), rules, blocks[-1].table if blocks else None))
     return blocks + struck_out(lines)
 

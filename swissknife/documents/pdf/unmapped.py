@@ -15,11 +15,18 @@ if TYPE_CHECKING:
     import pymupdf
 
 UNKNOWN = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]")
-# Beside letters or before a figure. Alone it is a bullet, or part of a formula.
-IN_A_WORD = re.compile(rf"{UNKNOWN.pattern}(?:(?<=\w\w.)|(?=\w\w| ?[$€£.]?\d))")
-
+_BEFORE_A_FIGURE = re.compile(rf"{UNKNOWN.pattern} ?[$€£.]?\d")
+_IN_A_WORD = re.compile(rf"{UNKNOWN.pattern}(?:(?<=\w\w.)|(?=[^\W\dA-Z]\w))")
 _MATHS = re.compile("cmex|cmsy|cmmi|msbm|txex|dings|dingbats", re.IGNORECASE)  # fonts that OCR cannot read
 _MOST_GLYPHS, _MOST_TRIES = 24, 3
+
+
+def has_unmapped(paint: Paint, text: str) -> bool:
+    """Whether one stands before a figure or in a word. Elsewhere it is a bullet, or part of a formula."""
+    if not UNKNOWN.search(text):
+        return False
+    in_prose = any(UNKNOWN.search(span["text"]) and not _MATHS.search(span["font"]) for span in paint.spans)
+    return bool(_BEFORE_A_FIGURE.search(text) or (in_prose and _IN_A_WORD.search(text)))
 
 
 def name_unmapped(page: pymupdf.Page, paint: Paint) -> None:
@@ -54,6 +61,8 @@ def name_unmapped(page: pymupdf.Page, paint: Paint) -> None:
 
 
 def _meaning(page: pymupdf.Page, font: str, letter: Raw, word: list[Raw], turn: int) -> str:
+    if letter["c"] == "\a" and sum(other["origin"] == letter["origin"] for other in word) > 1:
+        return " "  # InDesign's mark for an indent, which takes no room
     if _is_dash(page, Box(*letter["bbox"]), turn):
         return "-"
     if not re.search(r"[a-z]{2}|\d", "".join(other["c"] for other in word)) or _MATHS.search(font):
