@@ -98,7 +98,7 @@ _MEASURES = """µg mcg microgram, mg milligram, g gram, kg kilogram kilo, ton to
     millilitre milliliter, litre liter, gallon, barrel, nm, µm, millimetre millimeter, cm centimetre
     centimeter, m metre meter, km kilometre kilometer, mile, ft foot feet, inch inche, acre, ha hectare, kW
     kilowatt, MW megawatt, GW gigawatt, kWh, MWh, GWh, TWh, MB, GB, TB, °C, °F, mph, km/h, minute, hour,
-    day, week, month, year"""
+    day, week, month, year, µl µL microlitre microliter"""
 # Each spelling of a unit of measure, in the singular, with the first of its group.
 MEASURES = {word: group.split()[0] for group in _MEASURES.split(",") for word in group.split()}
 

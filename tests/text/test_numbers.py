@@ -16,6 +16,7 @@ from swissknife.text.spelled import spelled
         ("Sales ▲5%, costs ▼2%", "en", [5, 2]),
         ("1,250.00-", "", [-1250]),
         ("2.50- and 5-year bonds", "en", [2.5, 5]),
+        ("$2.4⁷ million, 96¹² bn", "en", [2.4e6, 9.6e10]),
         ("240³ and 10⁶ cells, 2bn²", "en", [240, 1e6, 2e9]),
     ],
 )

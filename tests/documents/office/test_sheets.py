@@ -103,6 +103,10 @@ def test_typed_values_follow_the_body():
             ],
         ),
         ("Name,Role\nAda,Chair\n\nBo,Clerk\nCy,Cook", [("Name", "Role")]),
+        ("Oban,Scotland\nRhyl,Wales\nWick,Scotland", [("", "")]),
+        (",2024\nTown,Rain\nEly,560", [("Town", "2024 Rain")]),
+        ("Town,Rain\nname,(mm)\nEly,560", [("Town name", "Rain (mm)")]),
+        ("Town,Rain\nRye,pending\nEly,560", [("Town", "Rain")]),
     ],
 )
 def test_headers(text, headers):

@@ -1,9 +1,13 @@
+import pptx
 import pytest
+from pptx.dml.color import RGBColor
+from pptx.enum.dml import MSO_THEME_COLOR
+from pptx.util import Inches
 
 from swissknife.documents.pageless import read_pictures
 from swissknife.errors import SourceError
 from swissknife.text.page import Block
-from tests.documents.office.samples import GRID, converted, read, slide_file
+from tests.documents.office.samples import GRID, converted, read, saved, slide_file
 
 DECK = slide_file()
 NOTES = Block("paragraph", "Margins fell to 3%.", aside="Speaker notes")
@@ -31,3 +35,28 @@ def test_an_old_deck_is_read_only_if_it_reads_rightly():
     assert blocks[1].text == "Sales were $2.4 million" and NOTES in blocks
     with pytest.raises(SourceError, match=r"Save it as \.pptx"):
         read(converted("raised.ppt"))
+
+
+@pytest.mark.parametrize(
+    ("dark", "wanted"), [(False, ["Plain", "On a band"]), (True, ["Plain", "White", "Themed", "On a band"])]
+)
+def test_text_that_a_slide_does_not_show_is_left_out(dark, wanted):
+    deck = pptx.Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[6])
+    if dark:
+        slide.background.fill.solid()
+        slide.background.fill.fore_color.rgb = RGBColor(0, 0, 90)
+
+    def write(shapes, text, x, y):
+        run = shapes.add_textbox(*map(Inches, (x, y, 2, 0.5))).text_frame.paragraphs[0].add_run()
+        run.text = text
+        return run.font
+
+    group = slide.shapes.add_group_shape().shapes
+    write(group, "Plain", 1, 0), write(group, "Parked", 12, 0)
+    write(slide.shapes, "White", 1, 1).color.rgb = RGBColor(255, 255, 255)
+    write(slide.shapes, "Themed", 1, 2).color.theme_color = MSO_THEME_COLOR.BACKGROUND_1
+    slide.shapes.add_shape(1, *map(Inches, (0, 4, 9, 2)))
+    write(slide.shapes, "On a band", 1, 5).color.rgb = RGBColor(255, 255, 255)
+    (page,) = read(saved(deck)).pages
+    assert ([block.text for block in page.faithful.blocks], page.left_out) == (wanted, ["hidden text"])

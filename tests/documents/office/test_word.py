@@ -4,6 +4,7 @@ import zipfile
 
 import docx
 import pytest
+from docx.oxml.ns import qn
 
 from swissknife.documents.pageless import read_pictures
 from swissknife.errors import SourceError
@@ -143,3 +144,14 @@ def test_damage_is_named_or_harmless(name):
         except SourceError as error:
             refusals.append(str(error))
     assert refusals and all(refusal.startswith("file ") for refusal in refusals)
+
+
+def test_a_checkbox_that_is_a_bullet_is_kept():
+    document = docx.Document()
+    for style, bullet in (("List Bullet", "\uf0fe"), ("List Bullet 2", "\uf0a8")):
+        path = f"//w:lvl[w:pStyle/@w:val='{document.styles[style].style_id}']"
+        (level,) = document.part.numbering_part.element.xpath(path)
+        level.find("{*}lvlText").set(qn("w:val"), bullet)
+        level.find("{*}rPr/{*}rFonts").set(qn("w:ascii"), "Wingdings")
+        document.add_paragraph("Doors", style)
+    assert [block.text for block in read(saved(document)).pages[0].faithful.blocks] == ["☑ Doors", "☐ Doors"]

@@ -198,3 +198,26 @@ def test_a_scanned_table_beside_text_is_read_in_its_place():
     page.insert_text((20, 390), "That is all.")
     blocks = read(page.parent)[1].blocks
     assert (blocks[-2].table.rows, blocks[-1].text) == (SEGMENTS[:4], "That is all.")
+
+
+@pytest.mark.parametrize("last", ["Rare", "4,100"])
+def test_a_table_keeps_its_header_on_its_third_page(monkeypatch, last):
+    monkeypatch.setattr(layout, "find_regions", lambda *_: [])
+    document = pymupdf.open()
+    document.new_page().insert_text((72, 100), PROSE)
+    header, rows = ("Species", "Habitat", "Seen"), [(f"Bird {c}", "Marsh", last) for c in "ABCD"]
+    for own in ([header, *rows], rows, rows):
+        draw_table(document.new_page(), own)
+    [table] = read(document, 3)[1].tables
+    assert (table.column_headers, table.body) == (header, tuple(rows))
+
+
+@pytest.mark.parametrize(("start", "widths"), [(320, [3, 3]), (180, [6])])
+def test_tables_side_by_side_stay_apart(start, widths):
+    rows = [
+        ("Cost", "2022", "2023", "Port", "Ships", "Crew"),
+        *[("Rent", "610", "655", "Hull", "12", "340")] * 3,
+    ]
+    places = (0, 60, 120, start, start + 60, start + 120)
+    tables = tables_in(*(dict(zip(places, row, strict=True)) for row in rows))
+    assert [len(table.column_headers) for table in tables] == widths
