@@ -61,9 +61,9 @@ _BEFORE = re.compile(
     r"(?P<inner>[-(△▲])?(?:\s{0,3}(?P<currency>\$(?:SU)?|[€£¥￥₹]|(?:DSU|RUE|PBG|FHC|BMR|YNC|YPJ|RNI)(?![A-Z])))?"
     r"(?P<outer>[-(]| ?[△▲]|\s(?i:sunim|evitagen|sonem|sniom)|负)?(?P<percent>之分百)?"
 )
-_NOTE_MARK = f"[{RAISED_DIGITS}ᵃᵇᶜᵈ⁽⁾†‡]{{0,4}}"  # as in "$2.4⁷ million"
+_MARK = f"[{RAISED_DIGITS}ᵃᵇᶜᵈ⁽⁾†‡]{{0,4}}"  # as in "$2.4⁷ million"
 _SUFFIX = re.compile(
-    rf"(?P<close> ?\))?(?:(?:{_NOTE_MARK}{_GAP}|-)(?:(?P<points>{known.POINTS})|(?P<basis>{known.BASIS_POINTS})"
+    rf"(?P<close> ?\))?(?:(?:{_MARK}{_GAP}|-)(?:(?P<points>{known.POINTS})|(?P<basis>{known.BASIS_POINTS})"
     rf"|(?P<percent>{known.PERCENT})|(?P<cents>cents?\b)|多?(?P<scale>{known.any_of(known.SCALE_WORDS)}){_END})"
     rf"| ?(?P<letter>mm|[kmbt])(?!{LETTER}|[\d-]))?"
     rf"(?:\.? ?(?:de |d')?(?P<currency>{_CURRENCY}){_END}(?!\s{{0,3}}\(?\d))?(?P<late_close>\))?",
