@@ -169,6 +169,14 @@ def _move_in_row(clause: Clause, place: Place, number: Number) -> int:
     if len(earlier) <= 2 and clause.year and "from" not in clause.sentence:
         earlier = [pair for pair in earlier if pair[0] == place.year - 1]
     changes = {change for _, old in earlier for change in _changes(old, number)}
+    if (
+        place.cell
+        and OUTGOING.search(label := place.cell.row_header)
+        and not LOSS.search(label)
+        and all(old.bracketed for _, old in earlier)
+    ):
+        sizes = [old.magnitude for _, old in earlier if number.bracketed]  # a cost in brackets is no loss
+        changes = {(number.magnitude > size) - (number.magnitude < size) for size in sizes}
     return changes.pop() if len(changes) == 1 else 0
 
 

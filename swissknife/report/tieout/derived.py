@@ -171,7 +171,7 @@ def _shares(
 
 
 def _share(part: Term, whole: Term, is_meant: bool) -> Iterator[Working]:
-    if whole.value > abs(part.value) and len({part.year, whole.year} - {None}) < 2:
+    if whole.value >= abs(part.value) > 0 and len({part.year, whole.year} - {None}) < 2:
         yield Working(part.value / whole.value * 100, f"{part.text} / {whole.text}", (part, whole), is_meant)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from swissknife.report.check import Cited
@@ -138,7 +138,9 @@ class Search:
         around = dict.fromkeys(naming(before), 0.12) | dict.fromkeys(
             naming(f"{claim.context} {claim.words}"), 0.3
         )
-        figures, said = [], naming(claim.words) or naming(before) or naming(claim.context)
+        corner = naming(claim.cells[0].unit if claim.cells else "")  # as in "Revenue, $ million"
+        around |= dict.fromkeys(corner, 0.6)
+        figures, said = [], naming(claim.words) or corner or naming(before) or naming(claim.context)
         for clause in claim.amounts:
             tail = _GOES_ON.match(clause.sentence, clause.fact.end + len(clause.after))
             own = naming(f"{clause.subject} {tail[0] if tail else ''}")
@@ -225,7 +227,12 @@ class Search:
             for entry in entries
             if entry.place in matched[figure] or _may_replace(figure, entry)
         }
-        faults = {e: objection(figure.clause, e.place, readings) for e in fits if e.place in matched[figure]}
+        turned = {
+            e: wrong_direction(replace(figure.clause, year=figure.clause.year or e.place.year), e.place)
+            for e in fits
+            if e.place in matched[figure]
+        }
+        faults = {e: objection(figure.clause, e.place, readings) or turned[e] for e in turned}
         seen = max(faults, key=fits.__getitem__, default=None)
         best = max((e for e in faults if not faults[e]), key=fits.__getitem__, default=None)
         rivals = [e for e in fits if e not in faults and e.place not in taken]
@@ -236,7 +243,7 @@ class Search:
             for entry in faults
             if self.wording(figure.words, entry) >= max(NAMED, figure.fit - 2 * _CLEARLY_BETTER)
             and (
-                wrong_direction(figure.clause, entry.place)
+                turned[entry]
                 or (figure.is_other_year(entry) and not (best and best.place.year in figure.years))
             )
         ]

@@ -64,7 +64,7 @@ def read_items(draft: Draft, library: Library, sources: Sequence[Source]) -> Ite
             credit = next((s for s in body[at:] if s.kind != "row"), statement)
             cited = cited or (references.of(credit)[1] if credit.kind == "label" else [])
         is_title = _is_title(statement, draft)
-        if is_title and not statement.cells:
+        if is_title and not statement.cells and not _FRONT_LINE.match(words):
             is_lead = statement.kind != "heading" and (not words.istitle() or "(" in words) and bool(heading)
             heading, lead = (heading, words) if is_lead else (words, "")
             title = title or (words if years_in(words) else "")

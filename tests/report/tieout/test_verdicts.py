@@ -45,10 +45,20 @@ def test_a_wrong_figure_gets_the_right_value(check, claim, given):
         "Insurance cost $812 thousand.",
         "About 62% of the fleet is electric.",
         "The company closed a shipyard.",
+        "Maintenance fell to $812 thousand.",
+        "Wages of $2,315 thousand were more than the $2,240 thousand of 2022.",
     ],
 )
 def test_what_the_sources_do_not_say_is_flagged(check, claim):
     assert [checked.is_flagged for checked in check(claim).claims] == [True]
+
+
+def test_a_total_row_takes_its_name_from_the_corner_and_shares_are_of_it(check):
+    report = check(
+        "| Revenue, $ thousand | 2023 | Share |\n|-|-|-|\n"
+        "| Tickets | 4,060 | 67.7% |\n| Total | 6,000 | 100% |"
+    )
+    assert [claim.verdict.status for claim in report.claims] == ["found"] * 4
 
 
 def test_each_cell_is_checked_and_derived_ones_are_recomputed(check):
