@@ -179,10 +179,12 @@ class Search:
             self._weigh(figure, figures, pages)
 
     def fit(self, figure: Figure, entry: Entry) -> float:
-        """From 0 to 1: how well the figure's words and year name the place."""
+        """From 0 to 1: how well the figure's words, year and company name the place."""
         year = entry.place.year
         timely = 1 if year in figure.years else 0.6 if figure.is_other_year(entry) else 0.95
-        return self.wording(figure.words, entry) * timely
+        named = {id: max(figure.words.get(t, 0) for t in name) for id, name in self.finder.filers.items()}
+        is_anothers = named.get(entry.page.source, 1) < max(named.values(), default=0)
+        return self.wording(figure.words, entry) * timely * (0.2 if is_anothers else 1)
 
     def wording(self, words: Mapping[str, float], entry: Entry) -> float:
         """How many of the words the place has, and how much of its name they say."""

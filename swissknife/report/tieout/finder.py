@@ -46,6 +46,7 @@ class Finder:
         self._on_page: dict[PageRef, set[str]] = {}
         # Words that all the sources answer to tell no two places apart.
         self.subject = frozenset.intersection(*(naming(source.author) for source in sources))
+        self.filers = {s.id: name for s in sources if s.details.form and (name := naming(s.author))}
         values = set()
         for source in sources:
             for page in (PageRef(source.id, number) for number in range(1, source.page_count + 1)):

@@ -37,7 +37,7 @@ class References:
 
     def of(self, statement: Statement) -> tuple[str, list[Reference]]:
         """The statement's words without its references, whose years and pages claim nothing, and those."""
-        found = [self._own(citation) for citation in statement.own if citation.source in self._names]
+        found = list(map(self._own, statement.own))
         notes = [marker.typed_note for marker in statement.markers]
         written = [link for link in statement.links if _URL.match(link)]
         written += [part for note in notes for part in note.split(";") if self._is_reference(part)]
@@ -60,6 +60,8 @@ class References:
         return words, found + [self._resolve(text.strip()) for text in dict.fromkeys(written)]
 
     def _own(self, citation: Citation) -> Reference:
+        if citation.source not in self._names:
+            return Reference(str(citation), frozenset())
         numbers = citation.pages or range(1, self._library.source(citation.source).page_count + 1)
         return Reference(str(citation), frozenset(PageRef(citation.source, n) for n in numbers))
 
