@@ -22,14 +22,17 @@ import swissknife
 from swissknife.report.review.claims import Claim
 
 MEMOS = Path(__file__).parent / "memos"
-UNTUNED = ("WALMART_2020_10K", "nces-graduate-borrowing")  # written after the method was settled
+# Written last, and never looked at while changing the method.
+UNTUNED = ("MICROSOFT_2023_10K", "Pew-Research-Center_Hispanic-Identity-Report_12.20.2017")
 FIGURE = re.compile(r"(?P<right>\d[\d,.]*)\{(?P<year>[^;}]*);?(?P<row>[^}]*)\}(?P<scale> [mb]illion)?")
 OPPOSITES = (
     "rose/fell increased/decreased grew/shrank climbed/declined jumped/dropped widened/narrowed up/down"
 )
 OPPOSITE = {a: b for pair in OPPOSITES.split() for a, b in (pair.split("/"), pair.split("/")[::-1])}
 OPPOSITE |= {"slipped": "rose"}
-MOVE = re.compile(rf"\b(?<!made )(?<!ate )({'|'.join(OPPOSITE)})(?= (?:to |by |from )?(?:about )?\$?\d)")
+MOVE = re.compile(
+    rf"\b(?<!made )(?<!ate )(?<!run )({'|'.join(OPPOSITE)})(?= (?:to |by |from )?(?:about )?\$?\d)"
+)
 SHARE_PLANTED = 0.4
 
 

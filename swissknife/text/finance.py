@@ -86,6 +86,7 @@ _COMMON_WORDS = _ROW_WORDS | {
     r"cash flows?|cash (?:provided|used)(?: by)?(?:[ /]*\((?:used|provided)(?: in| by)?\))?": "cash",
     r"borrowings": "debt",
     r"spen(?:t|ding|d)": "expense",
+    r"u\.s|(?-i:US)|united states": "usa",
     r"paid": "payment",
     r"repaid": "repayment",
 }

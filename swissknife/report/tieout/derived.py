@@ -75,7 +75,7 @@ def recompute(figure: Figure, groups: Sequence[Sequence[Figure]], search: Search
             else []
         )
     else:
-        is_printed = figure.rival and figure.said <= figure.rival.label
+        is_printed = figure.rival and figure.is_named and figure.said <= figure.rival.label
         workings = (
             [] if is_printed else [w for g in groups for pool in _pools(g) for w in _totals(figure, pool)]
         )
@@ -148,9 +148,10 @@ def _shares(
     """Of two figures that the draft gives, or of the rows that its words name."""
 
     def row(words: frozenset[str]) -> list[Term]:
+        pages = search.finder.pages(dict.fromkeys(words, 1), (), ())[:2]
         timely = (
             e
-            for e in cells
+            for e in (*cells, *(e for page in pages for e in search.entries(page) if e.place.cell))
             if not e.is_share and not figure.is_other_year(e) and words - {"total"} <= e.label | e.near
         )
         fits = {e: (search.wording(dict.fromkeys(words, 1), e), e.place.year or 0) for e in timely}
@@ -177,9 +178,14 @@ def _share(part: Term, whole: Term, is_meant: bool) -> Iterator[Working]:
 
 def _totals(figure: Figure, pool: Sequence[Term]) -> Iterator[Working]:
     terms = [t for t in pool if not t.is_share and (not figure.years or t.year in (None, *figure.years))]
-    if len(terms) > 1 and (is_total := _TOTAL.search(figure.clause.subject)):
+    if len(terms) > 1 and _TOTAL.search(figure.clause.subject):
         formula = " + ".join(term.text for term in terms)
-        yield Working(sum(term.value for term in terms), formula, terms, bool(is_total) and not figure.rival)
+        yield Working(
+            sum(term.value for term in terms),
+            formula,
+            terms,
+            not (figure.is_named and (figure.rival or figure.seen)),
+        )
     for a, b in permutations(terms[-_MOST_TERMS:], 2):
         if min(abs(a.value), abs(b.value)) <= figure.span[1] - figure.span[0]:
             continue  # it would not show in the result

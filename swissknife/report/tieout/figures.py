@@ -25,7 +25,7 @@ _OFFERED = 0.67  # from which a place's value is given as the right one
 _CLEARLY_BETTER = 0.15
 _PAGES_TRIED = 2
 _GOES_ON = re.compile(r"(?:and|or) [^\d,;]*(?=[.,;]|\Z)")  # "$5 in cash and securities"
-_OPTIONAL = naming(QUALIFIERS)
+_OPTIONAL, _TOTAL = naming(QUALIFIERS), naming("total")
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +89,10 @@ class Figure:
         return self.number.power or (0 if self.is_share else max(self.clause.units.powers, default=0))
 
     @property
+    def size(self) -> float:
+        return float(self.number.readings[0][0] * 10**self.power)
+
+    @property
     def span(self) -> tuple[float, float]:
         """The amounts that round to it."""
         return next(
@@ -100,7 +104,7 @@ class Figure:
     @property
     def is_named(self) -> bool:
         """By words of its own, unlike the second in "from 3 to 5"."""
-        return bool(naming(self.clause.subject)) and not BASELINE.search(self.clause.before)
+        return bool(naming(self.clause.subject) - _TOTAL) and not _is_baseline(self.clause)
 
     @property
     def precision(self) -> int:
@@ -108,8 +112,11 @@ class Figure:
 
     @property
     def is_settled(self) -> bool:
-        """Many digits under the right words are no accident."""
-        return bool(self.support) and self.fit >= (NAMED if self.precision > 2 else SURE)
+        """Many digits under all the right words, in a stated scale, are no accident."""
+        support = self.support
+        if not support or self.said - support.label - support.near or len(powers_of(support.place)) > 1:
+            return False
+        return self.fit >= (NAMED if self.precision > 2 else SURE)
 
     @property
     def digits(self) -> str:
@@ -118,7 +125,7 @@ class Figure:
 
     def is_other_year(self, entry: Entry) -> bool:
         """A year that the draft only implies counts where the source has it too."""
-        is_past = self.years and entry.place.clause and BASELINE.search(entry.place.clause.before)
+        is_past = self.years and entry.place.clause and _is_baseline(entry.place.clause)
         is_dated = self.clause.year or self.years & entry.years or is_past
         return bool(is_dated and entry.place.year and entry.place.year not in self.years)
 
@@ -132,7 +139,7 @@ class Search:
         """`before` is any sentence that it refers back to, and `years` are those that the draft is on."""
         bound = {clause.year for clause in claim.amounts}
         stated = {year for clause in claim.clauses if (year := year_of(clause.fact))}
-        main = [c.year for c in claim.amounts if c.year and not BASELINE.search(c.before)]
+        main = [c.year for c in claim.amounts if c.year and not _is_baseline(c)]
         main += [] if BASELINE.search(claim.words) else stated - bound
         years = frozenset(main) or years
         around = dict.fromkeys(naming(before), 0.12) | dict.fromkeys(
@@ -140,12 +147,12 @@ class Search:
         )
         corner = naming(claim.cells[0].unit if claim.cells else "")  # as in "Revenue, $ million"
         around |= dict.fromkeys(corner, 0.6)
-        figures, said = [], naming(claim.words) or corner or naming(before) or naming(claim.context)
+        figures, said = [], naming(claim.words) - _TOTAL or corner or naming(before) or naming(claim.context)
         for clause in claim.amounts:
             tail = _GOES_ON.match(clause.sentence, clause.fact.end + len(clause.after))
-            own = naming(f"{clause.subject} {tail[0] if tail else ''}")
+            own = naming(f"{clause.subject} {tail[0] if tail else ''}") - _TOTAL
             is_change = bool(CHANGE.search(clause.subject) if claim.cells else claimed_change(clause))
-            is_baseline = bool(BASELINE.search(clause.before)) and not is_change and (not own or own <= said)
+            is_baseline = _is_baseline(clause) and not is_change and (not own or own <= said)
             said = said if is_baseline else own or said
             dated = frozenset(year - 1 for year in years) | (stated - bound) if is_baseline else years
             dated = (
@@ -236,7 +243,11 @@ class Search:
         }
         faults = {e: objection(figure.clause, e.place, readings) or turned[e] for e in turned}
         seen = max(faults, key=fits.__getitem__, default=None)
-        best = max((e for e in faults if not faults[e]), key=fits.__getitem__, default=None)
+        best = max(
+            (e for e in faults if not faults[e] and not figure.is_other_year(e)),
+            key=fits.__getitem__,
+            default=None,
+        )
         rivals = [e for e in fits if e not in faults and e.place not in taken]
         figure.pages, figure.fit = list(pages), fits[best] if best else 0
         # The same figure under the same words, but for another year or moving the other way.
@@ -268,16 +279,21 @@ class Search:
 
     def _entries(self, page: PageRef) -> list[Entry]:
         (evidence,) = self._records.evidence([Citation(page.source, (page.number,))])
+        headings = {block.text for block in evidence.content.blocks if block.kind == "heading"}
+        headings |= {f"{table.title} {table.unit}".strip() for table in evidence.content.tables}
         author = self._records.library.source(page.source).author
-        return list(_entries(page, read(Cited(evidence.content, evidence.identity)), author))
+        return list(_entries(page, read(Cited(evidence.content, evidence.identity)), author, headings))
 
 
-def _entries(page: PageRef, reading: Reading, author: str) -> Iterator[Entry]:
+def _entries(page: PageRef, reading: Reading, author: str, headings: set[str]) -> Iterator[Entry]:
     far = naming(f"{reading.text} {reading.identity.text}")
     sections = {cell.section for span in reading.spans for cell in span.cells}
-    above = [naming(author)] * 4
+    above: list[frozenset[str]] = []
+    heading = ""
     for span in reading.spans:
         words = naming(span.text)
+        titles = (title.partition("(")[0] for title in headings if words and title.startswith(span.text))
+        heading = min(titles, default="") or heading
         near = naming(author).union(words, *above[-4 if span.cells else -1 :])
         years = frozenset(filter(None, (place.year for place in span.places)))
         for place in span.places:
@@ -285,7 +301,10 @@ def _entries(page: PageRef, reading: Reading, author: str) -> Iterator[Entry]:
             if not number or (number.is_year and not cell) or is_day(place):
                 continue
             if cell:
-                label, section = naming(f"{cell.row_header} {cell.column_header}"), naming(cell.section)
+                label, section = (
+                    naming(f"{cell.row_header} {cell.column_header}"),
+                    naming(f"{heading} {cell.section}"),
+                )
                 yield Entry(page, place, number, label, section, near | section, far, years)
             elif clause:
                 yield Entry(
@@ -297,10 +316,18 @@ def _entries(page: PageRef, reading: Reading, author: str) -> Iterator[Entry]:
             above.append(words)
 
 
+def _is_baseline(clause: Clause) -> bool:
+    """As in "up from 5", but not in "cash from operations was 5"."""
+    parts = BASELINE.split(clause.before)
+    return len(parts) > 1 and not naming(parts[-1])
+
+
 def _margin(figure: Figure, support: Entry, other: Entry) -> float:
     """By how much another place must fit better. Elsewhere the same words may name a part of the whole."""
     ours, theirs = (figure.said & (entry.label | entry.section) for entry in (support, other))
     if other.number.readings == support.number.readings:  # in a scale that the support does not state
+        return 0
+    if ours < theirs and other.label == support.label:  # the same row, of the segment that is named
         return 0
     if other.page == support.page and bool(other.place.cell) == bool(support.place.cell):
         return 0 if ours < theirs else _CLEARLY_BETTER / 2
@@ -316,6 +343,8 @@ def _may_replace(figure: Figure, entry: Entry) -> bool:
     claimed, given = figure.number, entry.number
     if not (entry.place.cell or (entry.place.clause and entry.label)) or entry.is_change != figure.is_change:
         return False
+    if not (figure.size / 100 <= abs(entry.amount) <= figure.size * 100 or not _slips(figure, entry)):
+        return False
     if figure.is_share or entry.is_share:
         return figure.is_share == entry.is_share
     return bool(entry.place.cell) or (bool(claimed.unit), claimed.measure) == (
@@ -324,14 +353,19 @@ def _may_replace(figure: Figure, entry: Entry) -> bool:
     )
 
 
-def _likeness(figure: Figure, entry: Entry) -> float:
-    """A slip leaves most of the digits as they were, or takes the value from the next column or row."""
+def _slips(figure: Figure, entry: Entry) -> int:
+    """How many digits differ, whatever the scale. Digits that changed places count as one."""
     digits = figure.digits
     given = f"{entry.number.magnitude:.{len(digits) - 1}e}".partition("e")[0].replace(".", "")
-    slips = sum(a != b for a, b in zip(digits, given, strict=True))
-    ratio = abs(entry.amount) / (figure.number.readings[0][0] * 10**figure.power or 1)
-    is_near = 0.1 < ratio < 10
-    is_slip = len(digits) > 1 and (not slips or (is_near and (slips == 1 or sorted(digits) == sorted(given))))
+    differing = sum(a != b for a, b in zip(digits, given, strict=True))
+    return min(differing, 1) if sorted(digits) == sorted(given) else differing
+
+
+def _likeness(figure: Figure, entry: Entry) -> float:
+    """A slip leaves most of the digits as they were, or takes the value from the next column or row."""
+    digits, slips = figure.digits, _slips(figure, entry)
+    is_near = figure.size / 10 < abs(entry.amount) < figure.size * 10
+    is_slip = len(digits) > 1 and (not slips or (is_near and slips == 1))
     is_beside = bool(figure.seen and figure.seen.place.span is entry.place.span)
     closeness = 0.1 * is_beside + 0.05 * bool(figure.seen and figure.seen.page == entry.page)
     return 0.07 * min(len(digits), 4) * is_slip + closeness - 0.15 * (not is_near and not is_slip)

@@ -23,19 +23,20 @@ _LINE_END = re.compile(
 )
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _LINKING = """year years quarter ago earlier prior previous last end ended ending stood came come reached hit
-    totaled totalled amounted million billion trillion thousand bn mn percent percentage point points
+    amounted million billion trillion thousand bn mn percent percentage point points
     basis bps dollars euros yoy now already had has having period level figure number prior-year cent rest
     january february march april june july august september october november december
     held hold holds generated made make makes brought bring gave give gives took take owed owes supplied
     remain remains remained recorded posted booked ran used turned should today fully"""
 _NO_NAME = frozenset(stems(_LINKING.split()))
+_VERB = re.compile(rf"{MOVE.pattern}|\btotall?(?:ed|ing)\b", re.IGNORECASE)
 _RAREST = 3.2  # a writer's flourish may be rare in the sources without naming anything
 _ON_PAGE = 0.35
 
 
 def naming(text: str) -> frozenset[str]:
     """The stems of the words that say what a figure is, and not when it is or how it moved."""
-    return frozenset(stems(meaningful(in_common_words(MOVE.sub(" ", text))))) - _NO_NAME
+    return frozenset(stems(meaningful(in_common_words(_VERB.sub(" ", text))))) - _NO_NAME
 
 
 class Finder:

@@ -51,7 +51,9 @@ class Verdicts:
     def on_figures(self, item: Item, groups: Sequence[Sequence[Figure]]) -> Finding:
         tally = _Tally()
         for figure in item.figures:
-            is_printed = figure.is_settled or (figure.support and not figure.is_change)
+            is_printed = figure.support and (
+                figure.fit >= SURE or figure.precision > 2 or not figure.is_change
+            )
             self._count(figure, None if is_printed else recompute(figure, groups, self.search), tally)
         doubted = self.more_pages(item) if tally.problems and not tally.missing else []
         finding = self._by_rules(item, [*tally.quotes, *doubted], tally)
@@ -102,14 +104,16 @@ class Verdicts:
         if working and is_stated and not working.is_reversed(figure):
             for term in working.terms:
                 tally.show(term.entry)
-            tally.known.append(Calculated(figure.number.readings[0][0] * 10**figure.power, figure.is_share))
+            tally.known.append(Calculated(figure.size, figure.is_share))
             tally.workings.append(f"{working.formula} = {working.result(figure)}")
             tally.is_unsourced |= not all(term.entry for term in working.terms)
             return
         if figure.support and not (working and all(term.entry for term in working.terms)):
             tally.show(figure.support)
             return
-        if working and (is_stated or not rival or self.search.fit(figure, rival) < SURE):
+        if working and (
+            is_stated or not rival or not figure.is_named or self.search.fit(figure, rival) < SURE
+        ):
             for term in working.terms:
                 tally.show(term.entry, is_problem=True)
             places = "; ".join(dict.fromkeys(self.name(t.entry.page) for t in working.terms if t.entry))
