@@ -6,6 +6,7 @@ from itertools import groupby
 from statistics import mode
 from typing import TYPE_CHECKING, Any
 
+from swissknife.documents.pdf.paint import overlaps
 from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
 from swissknife.report.publish.labels import label_pages
 from swissknife.report.publish.quotes import Quote
@@ -118,7 +119,8 @@ def _locate(quote: Quote, page: "pymupdf.Page", words: list[Any]) -> tuple[set[i
     areas = {box: pymupdf.Rect(box) * page.derotation_matrix for box in quote.boxes}
     if not areas:
         return _spelling(quote.text, words, [n for n, word in enumerate(words) if word[8]]), areas
-    inside = [n for n, word in enumerate(words) if any(_middle(word) in area for area in areas.values())]
+    middles = [((x0 + x1) / 2, (y0 + y1) / 2) * 2 for x0, y0, x1, y1, *_ in words]
+    inside = sorted({n for n, _ in overlaps(middles, [tuple(area) for area in areas.values()])})
     return set(inside) if quote.cells else _spelling(quote.text, words, inside), areas
 
 
@@ -135,10 +137,6 @@ def _words(page: "pymupdf.Page") -> list[Any]:
     words = [(*word, directions.get(word[5:7])) for word in text.extractWORDS()]
     usual = mode(word[8] for word in words) if words else None
     return [(*word[:8], word[8] == usual) for word in words]
-
-
-def _middle(word: Any) -> tuple[float, float]:
-    return (word[0] + word[2]) / 2, (word[1] + word[3]) / 2
 
 
 def _spelling(quote: str, words: list[Any], among: list[int]) -> set[int]:

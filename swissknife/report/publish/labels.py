@@ -36,7 +36,7 @@ def _free_band(page: "pymupdf.Page") -> "pymupdf.Rect":
     width, height = page.rect.width, page.rect.height
     band = _BAND * width / 595
     for top in (0, height - band):
-        if page.get_pixmap(clip=(0, top, width, top + band)).is_unicolor:
+        if page.get_pixmap(clip=(0, top, width, top + band)).color_count() == 1:
             return pymupdf.Rect(0, top, width, top + band) * page.derotation_matrix  # type: ignore[no-any-return]
     crop, media = page.cropbox, page.mediabox  # PyMuPDF measures the first from the top of the second
     edges = [crop.x0, media.y1 - crop.y1, crop.x1, media.y1 - crop.y0]
