@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from swissknife.documents.boxes import Box
-from swissknife.documents.pdf.lines import Line, phrases
+from swissknife.documents.pdf.lines import NUMERIC, Line, phrases
 from swissknife.documents.pdf.paint import Raw, overlaps
 
 _PALE = 150  # of 255
@@ -52,11 +52,15 @@ def _is_faint(line: Raw) -> bool:
     return bool(0 < alpha < 200 or (colour != 0xFFFFFF and sum(colour.to_bytes(3)) > 3 * _PALE))
 
 
+def may_number_a_line(text: str) -> bool:
+    return text.isdecimal() and len(text) <= 5 and not 1900 <= int(text) <= 2100  # years count up too
+
+
 def line_numbers(words: list[Line]) -> set[Line]:
     """Numbers that count evenly down a margin, beside sentences that run on from line to line."""
     columns: dict[tuple[int, int, int], list[Line]] = defaultdict(list)
     for word in words:
-        if word.text.isdecimal() and len(word.text) <= 5:
+        if may_number_a_line(word.text):
             columns[word.turn, 0, round(word.box.x0 / 2)].append(word)
             columns[word.turn, 1, round(word.box.x1 / 2)].append(word)
     found: set[Line] = set()
@@ -87,7 +91,9 @@ def _beside_prose(numbers: set[Line], words: list[Line]) -> bool:
         # Two columns of prose may each have their numbers, but a table has a short cell in every row.
         nearest = min(row, key=lambda phrase: min(abs(phrase.box.x0 - x), abs(phrase.box.x1 - x)))
         cells = sum(len(phrase.text) < _PROSE for phrase in row if phrase is not nearest)
-        texts.append("" if cells and len(row) < 4 and len(nearest.text) < 2 * _PROSE else nearest.text)
+        figures = sum(bool(NUMERIC.fullmatch(phrase.text)) for phrase in row)
+        is_row = figures > 1 or (cells and len(row) < 4 and len(nearest.text) < 2 * _PROSE)
+        texts.append("" if is_row else nearest.text)
     long = [text for text in texts if len(text) >= _PROSE / 2]
     runs_on = sum(text[0].islower() or not (text[0].isascii() or text[0].isupper()) for text in texts if text)
     is_pleading = len(numbers) >= 20 and len(rows) < 0.9 * len(numbers) and bool(long)

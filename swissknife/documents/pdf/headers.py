@@ -129,10 +129,15 @@ def arrange(head: Grid, body: Grid, rules: list[Box]) -> tuple[Grid, list[str]]:
             notes.append(row[0].text)
         else:
             rows.append(row)
+    years = [line for line in rows[-1] if home[line]] if len(rows) > 1 else []
+    if 1 < len(years) <= len(columns) / 2 and all(_YEAR.fullmatch(line.text) for line in years):
+        rows.insert(0, rows.pop())  # a year under several headings holds for them all, as one over them does
     stacks: list[list[tuple[range, Line]]] = [[] for _ in columns]
     for row in reversed(rows):
         below = [" ".join(line.text for _, line in stack) for stack in stacks]
         for line, span in zip(row, _spans(row, home, columns, below, rules), strict=True):
+            own, stack = range(home[line], home[line] + 1), stacks[home[line]]
+            span = own if stack and own[0] in span[:-1] and _is_flush_right(line, stack[0][1]) else span
             for column in span:
                 stacks[column].insert(0, (span, line))
     levels = [
@@ -141,6 +146,12 @@ def arrange(head: Grid, body: Grid, rules: list[Box]) -> tuple[Grid, list[str]]:
     depth = max(map(len, levels))
     padded = [[*cells[:-1], *[[]] * (depth - len(cells)), *cells[-1:]] for cells in levels]
     return [list(row) for row in zip(*padded, strict=True)], notes
+
+
+def _is_flush_right(line: Line, under: Line) -> bool:
+    """Whether it is the line before in one heading. One of several columns would end with the last."""
+    edges = abs(line.box.x1 - under.box.x1) < 1 < abs(line.box.x0 - under.box.x0)
+    return edges and line.box.gap_y(under.box) < line.size / 2 and not _YEAR.search(line.text)
 
 
 def _extent_of(column: int, head: Grid, body: Grid) -> Box:

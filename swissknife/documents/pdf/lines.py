@@ -71,13 +71,23 @@ def phrases(words: list[Line]) -> list[Line]:
 def _continues(last: Line, word: Line) -> bool:
     small, large = sorted((last.size, word.size))
     gap = (word.box.x0 - last.box.x1) / (large if large < 2 * small else 2 * small)
-    if word.walled or not -0.6 < gap < _SPACE or -last.box.gap_y(word.box) < 0.3 * small:
+    # Accounts set a footnote mark in a narrow column of its own, some way after its figure.
+    is_mark = (
+        word.size < 0.72 * last.size and len(word.text) < 4 and last.baseline - word.baseline > 0.14 * large
+    )
+    if (
+        word.walled
+        or not -0.6 < gap < (1.4 if is_mark else _SPACE)
+        or -last.box.gap_y(word.box) < 0.3 * small
+    ):
         return False
     if large > 2.2 * small and word.size < last.size:  # a drop capital stands beside several lines
         return word.box.y0 < last.box.y0 + 0.4 * large and gap < _TOUCHING
+    if word.text == "$" and gap > _TOUCHING and not any(map(str.isalpha, last.text)):
+        return False
     if gap < _TOUCHING or small < 0.9 * large or last.text.endswith(","):
         return True
-    if NUMERIC.fullmatch(last.text) and (NUMERIC.fullmatch(word.text) or word.text in ("$", "—", "–", "-")):
+    if NUMERIC.fullmatch(last.text) and (NUMERIC.fullmatch(word.text) or word.text in ("—", "–", "-")):
         return gap < _THOUSANDS_SPACE and bool(_SPACED_THOUSANDS.fullmatch(f"{last.text} {word.text}"))
     return abs(last.baseline - word.baseline) < 0.6 * small
 

@@ -99,7 +99,7 @@ def _read_page(page: pymupdf.Page, name: str) -> RoughPage:
         raise SourceError(
             f"{name} has a page over {MAX_PAGE_INCHES} inches long. Export it at a smaller size."
         )
-    pymupdf.TOOLS.reset_mupdf_warnings()
+    pymupdf.TOOLS.mupdf_warnings()  # clears them, and the count of repeats that a reset would leave
     rough = rough_page(page)
     rough.unread = not rough.text and not rough.needs_ocr and bool(pymupdf.TOOLS.mupdf_warnings())
     rough.label = metadata.page_label(page)

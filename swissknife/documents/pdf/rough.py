@@ -56,10 +56,10 @@ def _line_text(line: Raw) -> str:
 
 
 def _has_line_numbers(paint: Paint, texts: list[str]) -> bool:
-    """Whether a good part of the numbers that open lines count evenly down the page, and are not years."""
+    """Whether a good part of the numbers that open lines count evenly down the page."""
     numbers: dict[bool, list[tuple[int, float]]] = {True: [], False: []}
     for line, text in zip(paint.lines, texts, strict=True):
-        if (match := _LINE_NUMBER.match(text)) and not 1980 < int(match[1]) < 2050:
+        if (match := _LINE_NUMBER.match(text)) and furniture.may_number_a_line(match[1]):
             (x, y), (across, down) = line["spans"][0]["origin"], line["dir"]
             numbers[not match[2]].append((int(match[1]), y * across - x * down))
     for found in numbers.values():

@@ -107,6 +107,10 @@ def _with_missed_edges(xs: list[float], rows: list[list[Line]]) -> list[float]:
 def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[Box]) -> list[Block]:
     """The tables between these inner edges, or nothing if a box or a list was taken for one."""
     rows = [_with_signs(row) for row in rows_of(lines)]
+    blocks: list[Block] = []
+    if len(rows) > 2 and _is_sentence(rows[0]):  # justified, with gaps as wide as those between cells
+        sentence = joined(rows.pop(0))
+        blocks.append(Block("paragraph", sentence.text, box=sentence.place))
     xs, ys = (
         _with_missed_edges(_walls(extent(lines), rules, xs), rows),
         sorted({*ys, *_full_rules(extent(lines), rules)}),
@@ -121,10 +125,14 @@ def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[B
     first, last = (sum(reads_backwards(text_of(row[side])) for row in grid) for side in (0, -1))
     if last > first and last > len(grid) / 2:  # the labels of an Arabic or Hebrew table are on its right
         grid = [row[::-1] for row in grid]
-    blocks: list[Block] = []
     for part in chain(*map(headers.abreast, headers.stacked(grid))):
         blocks.append(_table(_merge_columns(part), rules, blocks[-1].table if blocks else None))
     return blocks + struck_out(lines)
+
+
+def _is_sentence(row: list[Line]) -> bool:
+    words = " ".join(line.text for line in row).split()
+    return len(words) > 7 and words[-1][-1] in ".:" and sum(map(str.islower, words)) > 0.7 * len(words)
 
 
 def _with_signs(row: list[Line]) -> list[Line]:
@@ -179,7 +187,7 @@ def _table(grid: Grid, rules: list[Box], above: Table | None) -> Block:
     captions += notes
     said = filter(None, map(unit_in, [*captions, *(text_of(row[0]) for row in head)]))
     unit = next(said, above.unit if above and not captions else "")
-    rows = head + body
+    rows = [[[line for line in row[0] if line.text != unit], *row[1:]] for row in head] + body
     table = Table(
         rows=tuple(tuple(map(text_of, row)) for row in rows),
         header_rows=len(head),

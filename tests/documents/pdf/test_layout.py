@@ -221,3 +221,30 @@ def test_tables_side_by_side_stay_apart(start, widths):
     places = (0, 60, 120, start, start + 60, start + 120)
     tables = tables_in(*(dict(zip(places, row, strict=True)) for row in rows))
     assert [len(table.column_headers) for table in tables] == widths
+
+
+def test_years_under_wrapped_headings_hold_for_their_groups():
+    def right(row):
+        return {0: row[0]} | {100 * n + 100 - 5 * len(text): text for n, text in enumerate(row) if n and text}
+
+    rows = [
+        ("(In millions)", "Gross", "", "Gross", ""),
+        ("", "Amount", "Net", "Amount", "Net"),
+        ("June 30,", "", "2023", "", "2022"),
+        *[("Patents", "1,245", "656", "1,277", "319")] * 2,
+    ]
+    [table] = tables_in(*map(right, rows))
+    assert table.column_headers[1:] == ("2023 Gross Amount", "2023 Net", "2022 Gross Amount", "2022 Net")
+    assert table.unit == "(In millions)" and "millions" not in table.column_headers[0]
+
+
+def test_accounts_keep_their_years_signs_and_detached_marks(monkeypatch):
+    monkeypatch.setattr(layout, "find_regions", lambda *_: [])
+    page = blank()
+    page.insert_text((72, 80), "The    notes    that    are    still    due    are    as    follows:")
+    for n in range(4):
+        for x, text in ((72, f"{2020 + n} issuance of senior notes"), (260, "4.5 % $"), (340, "139")):
+            page.insert_text((x, 100 + 16 * n), text)
+    page.insert_text((368, 97), "3", fontsize=6)
+    [table] = read(page.parent)[1].tables
+    assert table.body[0] == ("2020 issuance of senior notes", "4.5 %", "$ 139 ³")
