@@ -1,8 +1,12 @@
 """Rectangles, and gathering those that lie close together."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+_AT_ONCE = 2000  # boxes, so that a plot of 100,000 dots needs little memory
 
 Point = tuple[float, float]
 Move = Callable[[Point], Point]
@@ -108,6 +112,17 @@ def union(boxes: Iterable[Box]) -> Box:
 
 def extent(items: Iterable[Placed]) -> Box:
     return union(item.box for item in items)
+
+
+def overlaps(these: Sequence[Sequence[float]], those: Sequence[Sequence[float]]) -> Iterator[tuple[int, int]]:
+    """The positions of each pair of boxes that meet."""
+    if not these or not those:
+        return
+    x0, y0, x1, y1 = np.array(these).T[:, :, None]
+    for start in range(0, len(those), _AT_ONCE):
+        left, top, right, bottom = np.array(those[start : start + _AT_ONCE]).T
+        ones, others = np.nonzero((x0 <= right) & (left <= x1) & (y0 <= bottom) & (top <= y1))
+        yield from zip(ones.tolist(), (others + start).tolist(), strict=True)
 
 
 def clusters(items: Sequence[Item], reach: float) -> list[list[Item]]:

@@ -8,6 +8,9 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 _PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdcf\ufe70-\ufefc]+")
 
 
+def unshaped(text: str) -> str:
+    return _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+
+
 def clean(text: str) -> str:
-    text = _PRESENTATION_FORMS.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
-    return unicodedata.normalize("NFC", _CONTROLS.sub("", text).replace("\xa0", " ")).strip()
+    return unicodedata.normalize("NFC", _CONTROLS.sub("", unshaped(text)).replace("\xa0", " ")).strip()

@@ -12,8 +12,7 @@ from pydantic import TypeAdapter
 
 from swissknife.documents.document import Document, RoughPage
 from swissknife.documents.pdf.images import image_to_pdf
-from swissknife.documents.pdf.layout import faithful_page
-from swissknife.documents.pdf.opening import Pdf, with_pdf
+from swissknife.documents.pdf.opening import Pdf, faithful_page, with_pdf
 from swissknife.errors import SourceError
 from swissknife.files import write_atomically
 from swissknife.library import workers

@@ -1,7 +1,5 @@
 """Finds numbered axes that run up the scene. Those that run across are found in the flipped scene."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence

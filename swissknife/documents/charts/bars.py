@@ -1,7 +1,5 @@
 """Reads upright bars: which category each belongs to, and where it starts and ends."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 

@@ -1,19 +1,17 @@
 """A page's glyphs as labels. Text extraction would run neighbouring tick labels into one line."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from swissknife.documents.boxes import Box, Move, Point, extent
+from swissknife.documents.characters import unshaped
 from swissknife.documents.charts.geometry import Colour
 from swissknife.documents.charts.numbers import parse_multiplier
+from swissknife.text.raised import raised
 
-RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 DIGIT_HEIGHT = 0.72  # of the font size
 INVISIBLE = 3  # the text rendering mode of an OCR layer
 
@@ -34,7 +32,7 @@ class Label:
     def upright(self) -> bool:
         return self.angle == 0
 
-    def moved(self, move: Move, turn: int = 0) -> Label:
+    def moved(self, move: Move, turn: int = 0) -> Self:
         return replace(
             self,
             start=move(self.start),
@@ -67,7 +65,7 @@ def read_labels(spans: list[dict[str, Any]], region: Box) -> list[Label]:
             angle = round(math.degrees(math.atan2(-dy, dx))) % 360
             # Text that is filled and then stroked comes twice.
             labels[text, round(x), round(y)] = Label(
-                text.translate(LIGATURES), start, end, box, size, colour, order, first.span["seqno"], angle
+                unshaped(text), start, end, box, size, colour, order, first.span["seqno"], angle
             )
     return list(labels.values())
 
@@ -125,7 +123,7 @@ def _continuation(first: _Glyph, last: _Glyph, glyph: _Glyph, spaced: bool) -> s
     if abs(drop) > (0.8 if smaller else 0.2):
         return None
     if smaller and drop < -0.15:
-        return glyph.text.translate(RAISED)
+        return glyph.text if glyph.text.isalpha() else raised(glyph.text)
     return " " + glyph.text if spaced or gap > 0.17 else glyph.text
 
 

@@ -1,7 +1,5 @@
 """The one plot area in a scene, with its one or two value axes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Finds a legend: labels that each stand beside a small sample of a different style."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 

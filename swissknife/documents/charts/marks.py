@@ -1,7 +1,5 @@
 """Sorts the shapes in a plot into bars, lines and markers. A shape that is none of them stops the reading."""
 
-from __future__ import annotations
-
 import math
 from bisect import bisect_left
 from collections import Counter

@@ -1,7 +1,5 @@
 """Which name belongs to which series, and which series to which of two axes."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 

@@ -19,28 +19,9 @@ POWER = re.compile(
     r"(?P<sign>[-−]?)(?:(?P<factor>\d+(?:\.\d+)?)?[×x·])?(?P<base>10|2)(?P<power>[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})"
 )
 MULTIPLIER = re.compile(r"(?:1e(?P<power>-?\d{1,2}))?(?P<offset>[-+]\d+(?:\.\d+)?(?:e-?\d{1,2})?)?")
-LETTERS = {
-    "k": 3,
-    "K": 3,
-    "M": 6,
-    "MM": 6,
-    "B": 9,
-    "G": 9,
-    "b": 9,
-    "T": 12,
-}  # on an axis, even with no currency
-DATES = (
-    "%Y-%m-%d",
-    "%Y-%m",
-    "%b %Y",
-    "%B %Y",
-    "%b-%Y",
-    "%d %b %Y",
-    "%b %d, %Y",
-    "%Y/%m/%d",
-    "%Y/%m",
-    "%m/%Y",
-)
+# On an axis, these count even with no currency.
+LETTERS = {"k": 3, "K": 3, "M": 6, "MM": 6, "B": 9, "G": 9, "b": 9, "T": 12}
+DATES = "%Y-%m-%d|%Y-%m|%b %Y|%B %Y|%b-%Y|%d %b %Y|%b %d, %Y|%Y/%m/%d|%Y/%m|%m/%Y"
 
 
 class Number(NamedTuple):
@@ -114,7 +95,7 @@ def parse_multiplier(text: str) -> tuple[float, float] | None:
 
 def parse_days(texts: Sequence[str]) -> list[float] | None:
     """Date labels as day numbers, if one format fits them all."""
-    for pattern in DATES:
+    for pattern in DATES.split("|"):
         try:
             return [datetime.strptime(text, pattern).toordinal() for text in texts]
         except ValueError:

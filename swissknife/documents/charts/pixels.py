@@ -1,18 +1,17 @@
 """A scene from a picture of a chart: labels by OCR, and shapes from its patches of even colour."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import numpy as np
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.charts.labels import DIGIT_HEIGHT, Label
 from swissknife.documents.charts.numbers import is_number
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.shapes import Shape
-from swissknife.documents.pdf.engine import read_lines
 
 SIDE = 400  # the picture's longer side in the scene, about as a chart's is in points
 ZOOM = 4  # pixels to each
@@ -22,7 +21,6 @@ TOLERANCE = 14  # of 255, for what compression does to an even colour
 
 def picture_scene(image: Path | BinaryIO) -> Scene:
     import cv2
-    import numpy as np
     from PIL import Image, ImageOps
 
     with Image.open(image) as opened:
@@ -39,6 +37,8 @@ def picture_scene(image: Path | BinaryIO) -> Scene:
 
 def _labels(pixels: Any) -> Iterator[Label]:
     """Numbers that stand close together are read as one line, and parted again here."""
+    from swissknife.documents.pdf.engine import read_lines
+
     for order, line in enumerate(read_lines(pixels[:, :, ::-1].copy(), ZOOM)[0]):
         x, y, size, letter = line.box.x0, line.box.y, line.box.height, line.box.width / len(line.text)
         several = not is_number(line.text) and all(map(is_number, line.text.split()))
@@ -50,7 +50,6 @@ def _labels(pixels: Any) -> Iterator[Label]:
 
 def _colours(pixels: Any) -> list[Any]:
     """The commonest colours of even patches, less the background's."""
-    import numpy as np
 
     sample = pixels[::2, ::2].astype(int)
     even = sample[1:, 1:][np.abs(sample[1:, 1:] - sample[:-1, :-1]).max(axis=2) < 4]
@@ -64,7 +63,6 @@ def _colours(pixels: Any) -> list[Any]:
 
 def _shapes(mask: Any, colour: Any) -> Iterator[Shape]:
     import cv2
-    import numpy as np
 
     paint = tuple(round(channel / 255, 2) for channel in colour.tolist())
     mask = cv2.morphologyEx(mask, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))  # drops blended edges

@@ -1,7 +1,5 @@
 """Gathers marks into named series, which are still in page coordinates."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from swissknife.documents.boxes import Box, Point

@@ -1,7 +1,5 @@
 """What a mark's place along the bottom stands for: a category, a number or a date."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

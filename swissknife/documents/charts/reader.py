@@ -1,12 +1,9 @@
 """Puts axes, legend and marks together. Every step raises UnsureError rather than guess."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from typing import TypeVar
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.charts import bars, printed
@@ -19,10 +16,9 @@ from swissknife.documents.charts.positions import Row, find_rows, read_positions
 from swissknife.documents.charts.printed.values import Figures, figures
 from swissknife.documents.charts.scale import Scale, tidy
 from swissknife.documents.charts.scene import Scene
-from swissknife.documents.charts.series import Series, UnsureError, require
+from swissknife.documents.charts.series import Series, UnsureError, first_sure, require
 from swissknife.documents.charts.shapes import WHITE, Shape
 
-T = TypeVar("T")
 Xs = list[Sequence[str | float]]
 Values = list[tuple[float, str]]  # each with its printed form, if it has one
 
@@ -30,22 +26,12 @@ Values = list[tuple[float, str]]  # each with its printed form, if it has one
 def read(scene: Scene) -> list[Series]:
     """The chart as displayed or, if most of its text runs another way, turned upright."""
     turns = [0, scene.angle] if scene.angle in (90, 180, 270) else [0]
-    return _first(partial(_read_upright, scene.turned(turn)) for turn in turns)
-
-
-def _first(attempts: Iterable[Callable[[], T]]) -> T:
-    doubts = []
-    for attempt in attempts:
-        try:
-            return attempt()
-        except UnsureError as doubt:
-            doubts.append(str(doubt))
-    raise UnsureError("; ".join(dict.fromkeys(doubts)) or "there are no labels along the bottom")
+    return first_sure(partial(_read_upright, scene.turned(turn)) for turn in turns)
 
 
 def _read_upright(scene: Scene) -> list[Series]:
     """What a chart prints goes before what is measured, unless it prints only some of its values."""
-    measured = _first(
+    measured = first_sure(
         [*(partial(_measured, scene, flip) for flip in (False, True)), partial(printed.read, scene)]
     )
     if not all(text for series in measured for text in series.printed):
@@ -87,7 +73,7 @@ def _measured(upright: Scene, flip: bool) -> list[Series]:
     # With negative values, office programs write the categories along the zero line.
     lines = [frame.y1, zero] if zero is not None and frame.y0 - 1 < zero < frame.y1 - 1 else [frame.y1]
     shortened = zero is None or not frame.y0 - 1 < zero < frame.y1 + 1
-    xs = _first(
+    xs = first_sure(
         partial(_positions, scene, row, frame, plots, shortened) for row in find_rows(scene, frame, lines)
     )
     values = [_values(scene, plot, plots, scales, layout) for plot in plots]

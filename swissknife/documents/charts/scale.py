@@ -1,7 +1,5 @@
 """From a position on the page to a value, rounded to the precision that the drawing has."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass

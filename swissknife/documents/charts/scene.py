@@ -14,7 +14,6 @@ from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.labels import Label, read_labels
 from swissknife.documents.charts.series import require
 from swissknife.documents.charts.shapes import Shape, read_shapes
-from swissknife.documents.pdf.removal import remove_hidden_text
 
 if TYPE_CHECKING:
     import pymupdf
@@ -82,6 +81,8 @@ class Scene:
 
 def read_scene(page: pymupdf.Page, shown: Sequence[float]) -> Scene:
     """`shown` is a box on the page as displayed. PyMuPDF reports drawings as if it were not rotated."""
+    from swissknife.documents.pdf.removal import remove_hidden_text
+
     remove_hidden_text(page)
     m = page.derotation_matrix
     box = Box(*shown).moved(lambda p: (m.a * p[0] + m.c * p[1] + m.e, m.b * p[0] + m.d * p[1] + m.f))

@@ -1,6 +1,10 @@
 """What reading a chart gives."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -21,3 +25,13 @@ class UnsureError(Exception):
 def require(condition: object, doubt: str) -> None:
     if not condition:
         raise UnsureError(doubt)
+
+
+def first_sure(attempts: Iterable[Callable[[], T]]) -> T:
+    doubts = []
+    for attempt in attempts:
+        try:
+            return attempt()
+        except UnsureError as doubt:
+            doubts.append(str(doubt))
+    raise UnsureError("; ".join(dict.fromkeys(doubts)) or "there are no labels along the bottom")

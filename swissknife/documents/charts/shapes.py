@@ -1,7 +1,5 @@
 """A page's paths as shapes: one for each bar, line or marker, however its producer drew it."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Iterator
@@ -9,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise, takewhile
 from operator import mul
-from typing import Any
+from typing import Any, Self
 
 from swissknife.documents.boxes import Box, Move, Point
 from swissknife.documents.charts.geometry import Colour
@@ -111,7 +109,7 @@ class Shape:
         cells = {(int(2.9 * (x - box.x0) / width), int(2.9 * (y - box.y0) / height)) for x, y in self.points}
         return frozenset(cells), round(width / height)
 
-    def moved(self, move: Move) -> Shape:
+    def moved(self, move: Move) -> Self:
         clip = self.clip if self.clip == EVERYWHERE else self.clip.moved(move)
         return replace(
             self, points=tuple(map(move, self.points)), outline=tuple(map(move, self.outline)), clip=clip

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from swissknife.documents.boxes import Box
-from swissknife.documents.pdf.removal import remove_hidden_text
 
 if TYPE_CHECKING:
     import pymupdf
@@ -44,6 +43,8 @@ def whole_page(document: pymupdf.Document, number: int) -> tuple[Found, bytes]:
 
 def _visible_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
     """The page without the words that it covers or marks for redaction."""
+    from swissknife.documents.pdf.removal import remove_hidden_text
+
     remove_hidden_text(document[number - 1])
     return document[number - 1]
 

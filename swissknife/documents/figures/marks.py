@@ -70,5 +70,4 @@ def _pieces(path: dict[str, Any]) -> Iterator[tuple[Box, bool]]:
         else:
             runs.append(points)
     for run in runs:
-        xs, ys = zip(*run, strict=True)
-        yield Box(min(xs), min(ys), max(xs), max(ys)), len(run) < 8  # a longer run is a staircase
+        yield Box.around(run), len(run) < 8  # a longer run is a staircase

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pymupdf
-from numpy.typing import NDArray
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.figures.marks import image_placements
+from swissknife.documents.pdf.paint import Pixels
 
 LONGEST_SIDE = 2048
 DRAWING_SCALE = 4.0  # pixels per point
@@ -28,20 +28,12 @@ def render(page: pymupdf.Page, box: Box) -> bytes:
     return bytes(pixmap.tobytes("png"))
 
 
-def grey_pixels(page: pymupdf.Page, box: Box, longest_side: int) -> tuple[NDArray[np.int16], Box]:
-    """A coarse rendering, and the part of the page that its pixels cover exactly."""
-    scale = longest_side / max(box.width, box.height)
-    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), clip=box, colorspace=pymupdf.csGRAY)
-    pixels = np.frombuffer(pixmap.samples, np.uint8).reshape(pixmap.height, pixmap.width)
-    return pixels.astype(np.int16), Box(*(edge / scale for edge in pixmap.irect))
-
-
 def trim(page: pymupdf.Page, box: Box) -> Box | None:
     """`box` without its blank margins, which images often bring along. None if it is all one colour."""
-    pixels, covered = grey_pixels(page, box, 400)
-    ink = pixels < 250
-    if not ink.any() or np.ptp(pixels) < 8:
+    coarse = Pixels(page, 400 / max(box.width, box.height), box, grey=True)
+    ink = coarse.rows[:, :, 0] < 250
+    if not ink.any() or np.ptp(coarse.rows) < 8:
         return None
     xs, ys = np.flatnonzero(ink.any(axis=0)).tolist(), np.flatnonzero(ink.any(axis=1)).tolist()
-    step, x, y = covered.width / pixels.shape[1], covered.x0, covered.y0
-    return Box(x + xs[0] * step, y + ys[0] * step, x + (xs[-1] + 1) * step, y + (ys[-1] + 1) * step)
+    edges = coarse.x + xs[0], coarse.y + ys[0], coarse.x + xs[-1] + 1, coarse.y + ys[-1] + 1
+    return Box(*(edge / coarse.zoom for edge in edges))

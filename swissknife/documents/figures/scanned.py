@@ -8,7 +8,7 @@ import pymupdf
 from swissknife.documents.boxes import Box, clusters, extent
 from swissknife.documents.figures import Found
 from swissknife.documents.figures.captions import opening_label
-from swissknife.documents.figures.render import grey_pixels
+from swissknife.documents.pdf.paint import Pixels
 
 
 class Edge(NamedTuple):
@@ -29,7 +29,7 @@ def scanned_figure(page: pymupdf.Page, text: str) -> list[Found]:
 
 def _has_graphic(page: pymupdf.Page, box: Box) -> bool:
     """Whether some outline is taller than a line of text and is not a band across the slide's template."""
-    pixels, _ = grey_pixels(page, box, 400)
+    pixels = Pixels(page, 400 / box.width, grey=True).rows[:, :, 0].astype(np.int16)
     edges = (np.abs(np.diff(pixels, axis=0))[:, 1:] > 20) | (np.abs(np.diff(pixels, axis=1))[1:] > 20)
     height, width = edges.shape
     ys, xs = np.nonzero(np.diff(edges, prepend=False, append=False))

@@ -1,19 +1,18 @@
 """Reading print in a picture, whichever way the sheet lay on the glass. The only place that uses RapidOCR."""
 
-from __future__ import annotations
-
 import cmath
 import math
 import re
 from functools import cache
 from statistics import median
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import numpy as np
+import pymupdf
 
 from swissknife.documents.boxes import Box
 from swissknife.documents.pdf.lines import UNSPACED, Line
-
-if TYPE_CHECKING:
-    import pymupdf
+from swissknife.documents.pdf.paint import Pixels
 
 _GREEK_WORD = re.compile("[Α-ω]{2}.*[Α-ω]")
 _GAP = re.compile(r"^ | $|  | [.,]|^$")
@@ -41,11 +40,7 @@ def _engine() -> Any:
 
 def picture(page: pymupdf.Page, zoom: float, area: Box | None = None, turn: int = 0) -> Any:
     """Rows of pixels, in the engine's order of colours."""
-    import numpy as np
-    import pymupdf
-
-    pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom).prerotate(turn), clip=area)
-    return np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)[:, :, ::-1].copy()
+    return Pixels(page, zoom, area, turn).rows[:, :, ::-1].copy()
 
 
 def read_line(page: pymupdf.Page, box: Box, turn: int) -> str:
@@ -57,7 +52,6 @@ def read_line(page: pymupdf.Page, box: Box, turn: int) -> str:
 
 def read_lines(picture: Any, zoom: float) -> tuple[list[Line], bool]:
     """The lines read with confidence, placed as on an upright page, and whether much else was not read."""
-    import numpy as np
     from rapidocr.main import RapidOCRError
 
     engine = _engine()
@@ -119,7 +113,6 @@ def _cells(text: str, box: Box, place: Box) -> list[Line]:
 
 def _is_upside_down(cutouts: list[Any]) -> bool:
     """Decided for the whole page: line by line, the engine's classifier turns good lines over."""
-    import numpy as np
 
     longest = sorted(cutouts, key=lambda cutout: cutout.shape[0] / cutout.shape[1])[:5]
     starts = [cutout[:, : 8 * cutout.shape[0]] for cutout in longest]

@@ -1,14 +1,11 @@
 """What people have typed onto a PDF page: form values and comments."""
 
-from __future__ import annotations
+from typing import Any
 
-from typing import TYPE_CHECKING, Any
+import pymupdf
 
 from swissknife.documents.characters import clean
 from swissknife.text.page import Block
-
-if TYPE_CHECKING:
-    import pymupdf
 
 _LABEL_REACH = 200  # points between a field and the words that name it
 

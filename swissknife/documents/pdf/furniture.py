@@ -4,9 +4,9 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import median
 
-from swissknife.documents.boxes import Box
+from swissknife.documents.boxes import Box, overlaps
 from swissknife.documents.pdf.lines import NUMERIC, Line, phrases
-from swissknife.documents.pdf.paint import Raw, overlaps
+from swissknife.documents.pdf.paint import Raw
 
 _PALE = 150  # of 255
 _PROSE = 25  # characters

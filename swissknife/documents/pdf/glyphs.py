@@ -1,23 +1,20 @@
 """A page's text layer, glyph by glyph, as the phrases that a reader sees."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, pairwise, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from swissknife.documents.boxes import Box, union
+import pymupdf
+
+from swissknife.documents.boxes import Box, overlaps, union
 from swissknife.documents.characters import clean
 from swissknife.documents.pdf import furniture
 from swissknife.documents.pdf.lines import RIGHT_TO_LEFT, UNSPACED, Line, phrases
-from swissknife.documents.pdf.paint import Paint, Raw, drawn_rules, overlaps, turn_of, unturned, upright
+from swissknife.documents.pdf.paint import Paint, Raw, drawn_rules, turn_of, unturned, upright
 from swissknife.documents.pdf.removal import remove_lines
 from swissknife.documents.pdf.unmapped import name_unmapped
-
-if TYPE_CHECKING:
-    import pymupdf
 
 _ONE_WAY = re.compile(r"[$€£]?\w+(?:[.,:/٫٬]\w+)*%?|.")
 _BOLD = 16

@@ -1,17 +1,15 @@
 """Finding the text that a page does not show. Cheap tests name suspects, and the page's pixels decide."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable, Collection
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from swissknife.documents.boxes import Box, extent
-from swissknife.documents.pdf.paint import Paint, Pixels, Raw, core, overlaps
+import numpy as np
+import pymupdf
 
-if TYPE_CHECKING:
-    import pymupdf
+from swissknife.documents.boxes import Box, extent, overlaps
+from swissknife.documents.pdf.paint import Paint, Pixels, Raw, core
 
 COVERED, INVISIBLE = "text under a box or picture", "invisible text"
 
@@ -72,7 +70,6 @@ def _alike(one: int, other: int) -> bool:
 
 def _stands_out(span: Raw, thumbnail: Pixels) -> bool:
     """Whether all along it the page is clearly of another colour, as under white words on a photograph."""
-    import numpy as np
 
     contrast = abs(thumbnail.within(Box(*span["bbox"])) - list(span["color"].to_bytes(3))).max(axis=2)
     along, letter = contrast.mean(axis=np.argmin(contrast.shape)), min(contrast.shape)
@@ -124,7 +121,8 @@ def find_hidden(
     if not tested:
         return {}
     area = extent(glyphs[position] for position in tested).grown(2)
-    picture, covers = Pixels(page, area, _MOST_PIXELS), _covers(page, log)
+    zoom = min(2, _MOST_PIXELS / max(page.rect))
+    picture, covers = Pixels(page, zoom, area), _covers(page, log)
     covered: dict[int, Box] = {}
     behind_scan: dict[int, Box] = {}
     for position, cover in overlaps(cores, [box for _, box in covers]):
@@ -146,7 +144,7 @@ def find_hidden(
     # A highlight, a transparent shape and a picture with holes all lie over text that still shows.
     if doubtful := covered.keys() - hidden - unseen:
         with without(doubtful) as removed:
-            bare = Pixels(page, area, _MOST_PIXELS)
+            bare = Pixels(page, zoom, area)
         for position in removed:
             box = glyphs[position].box
             box = box.grown(-min(1, 0.12 * box.width, 0.12 * box.height))  # clear of its neighbours

@@ -1,16 +1,14 @@
 """One PDF page as blocks in reading order, with its tables, and with nothing lost."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
-from typing import TYPE_CHECKING
+
+import pymupdf
 
 from swissknife.documents.boxes import Box, union
 from swissknife.documents.charts.tables import printed_charts, with_charts
-from swissknife.documents.document import RoughPage
 from swissknife.documents.pdf import forms, tables
 from swissknife.documents.pdf.captions import continued, has_sure_header, table_at_edge, with_captions
 from swissknife.documents.pdf.glyphs import read_layer
@@ -21,15 +19,7 @@ from swissknife.documents.pdf.removal import remove_hidden_text
 from swissknife.documents.pdf.sharing import share_out
 from swissknife.text.page import Block, Page
 
-if TYPE_CHECKING:
-    import pymupdf
-
 _MOST_PAGES_BACK = 40
-
-
-def faithful_page(document: pymupdf.Document, index: int, rough: RoughPage) -> Page:
-    """A page that went to OCR has its faithful page already, unless OCR failed."""
-    return rough.faithful or with_scan(document, index, [], trusted=bool(rough.text) or not rough.needs_ocr)
 
 
 def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trusted: bool) -> Page:

@@ -5,11 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from swissknife.documents.document import RoughPage
-from swissknife.documents.pdf import engine, layout, scans
 from swissknife.documents.pdf.lines import with_soft_hyphens
-from swissknife.documents.pdf.paint import Paint
 from swissknife.documents.pdf.reading_order import lay_out
-from swissknife.documents.pdf.removal import remove_hidden_text
 from swissknife.text.page import Block
 
 if TYPE_CHECKING:
@@ -23,11 +20,13 @@ def recognise(document: pymupdf.Document, index: int) -> RoughPage:
     """`text` is what OCR read. The faithful page comes with it, as only now are the words' places known."""
     import pymupdf
 
+    from swissknife.documents.pdf import engine, layout, paint, removal, scans
+
     page = document[index]
-    remove_hidden_text(page)
+    removal.remove_hidden_text(page)
     zoom = min(_MOST_ZOOM, _LONG_SIDE / max(page.rect.width, page.rect.height))
     picture = engine.picture(page, zoom)
-    trusted = not scans.is_nonsense(Paint(page), page.get_text(flags=pymupdf.TEXT_CLIP))
+    trusted = not scans.is_nonsense(paint.Paint(page), page.get_text(flags=pymupdf.TEXT_CLIP))
     for word in page.get_text("words", flags=pymupdf.TEXT_CLIP) if trusted else ():  # known, and exactly
         x0, y0, x1, y1 = (
             max(0, edge) for edge in (pymupdf.Rect(word[:4]) * page.rotation_matrix * zoom).irect

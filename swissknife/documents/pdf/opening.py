@@ -1,4 +1,4 @@
-"""Opening a PDF and reading its plain text. PyMuPDF is imported only in the process that does so."""
+"""Opening a PDF and reading its pages. Only a worker imports PyMuPDF and the modules that use it."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from swissknife.documents.characters import clean
 from swissknife.documents.document import MAX_PAGE_INCHES, MAX_PAGES, Document, RoughPage
 from swissknife.documents.pdf import metadata
-from swissknife.documents.pdf.rough import rough_page
 from swissknife.errors import SourceError
+from swissknife.text.page import Page
 
 if TYPE_CHECKING:
     import pymupdf
@@ -95,6 +95,8 @@ def read_pages(document: pymupdf.Document, name: str, indexes: range) -> list[Ro
 def _read_page(page: pymupdf.Page, name: str) -> RoughPage:
     import pymupdf
 
+    from swissknife.documents.pdf.rough import rough_page
+
     if max(page.rect.width, page.rect.height) > MAX_PAGE_INCHES * 72:
         raise SourceError(
             f"{name} has a page over {MAX_PAGE_INCHES} inches long. Export it at a smaller size."
@@ -110,6 +112,13 @@ def _read_page(page: pymupdf.Page, name: str) -> RoughPage:
     return rough
 
 
+def faithful_page(document: pymupdf.Document, index: int, rough: RoughPage) -> Page:
+    """A page that went to OCR has its faithful page already, unless OCR failed."""
+    from swissknife.documents.pdf.layout import with_scan
+
+    return rough.faithful or with_scan(document, index, [], trusted=bool(rough.text) or not rough.needs_ocr)
+
+
 def single_page(document: pymupdf.Document, index: int) -> bytes:
     """One page as a PDF of its own, small enough to send to another machine."""
     import pymupdf
@@ -120,5 +129,4 @@ def single_page(document: pymupdf.Document, index: int) -> bytes:
 
 
 def load_library() -> None:
-    import numpy  # noqa: F401
-    import pymupdf  # noqa: F401
+    import swissknife.documents.pdf.rough  # noqa: F401

@@ -1,20 +1,17 @@
 """What a page paints, in the order that it paints it. Places are those of the page before it is turned."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from swissknife.documents.boxes import Box
+import numpy as np
+import pymupdf
 
-if TYPE_CHECKING:
-    import pymupdf
+from swissknife.documents.boxes import Box, overlaps
 
 Raw = dict[str, Any]  # a line, span or shape, as PyMuPDF describes it
 
-_AT_ONCE = 2000  # boxes, so that a plot of 100,000 dots needs little memory
 _THUMBNAIL_PIXELS = 240  # so few that a JPEG is barely decoded
 
 
@@ -22,8 +19,6 @@ class Paint:
     """Lines of text and the shapes among them. `letters` adds each character's place, at a cost."""
 
     def __init__(self, page: pymupdf.Page, letters: bool = False) -> None:
-        import pymupdf
-
         # Without the default flags, a glyph of unknown meaning is U+FFFD and not a plausible wrong letter.
         text = page.get_textpage(
             flags=pymupdf.TEXT_CLIP | pymupdf.TEXT_COLLECT_VECTORS | pymupdf.TEXT_LAZY_VECTORS
@@ -54,32 +49,35 @@ class Paint:
         return [(kind, Box(*box)) for kind, box in self.page.get_bboxlog()]
 
     @cached_property
-    def pictures(self) -> list[Any]:
-        return self.page.get_images()  # type: ignore[no-any-return]
+    def pictures(self) -> Any:
+        return self.page.get_images()
 
     @cached_property
-    def thumbnail(self) -> Pixels:
-        return Pixels(self.page, Box(*self.page.rect), _THUMBNAIL_PIXELS)
+    def thumbnail(self) -> "Pixels":
+        return Pixels(self.page, _THUMBNAIL_PIXELS / max(self.page.rect))
 
 
 class Pixels:
-    """Part of a page that is not turned, rendered as if the page's longer side had `most` pixels."""
+    """A page or an `area` of it as displayed, at `zoom` pixels to a point."""
 
-    def __init__(self, page: pymupdf.Page, area: Box, most: float) -> None:
-        import numpy as np
-        import pymupdf
-
-        self._zoom = min(2, most / max(page.rect.width, page.rect.height))
-        pixels = page.get_pixmap(matrix=pymupdf.Matrix(self._zoom, self._zoom), clip=area)
-        self._corner = (pixels.x, pixels.y) * 2
-        self._rows = np.frombuffer(pixels.samples, np.uint8).reshape(pixels.h, pixels.w, 3)
+    def __init__(
+        self, page: pymupdf.Page, zoom: float, area: Box | None = None, turn: int = 0, grey: bool = False
+    ):
+        space = pymupdf.csGRAY if grey else pymupdf.csRGB
+        drawn = page.get_pixmap(
+            matrix=pymupdf.Matrix(zoom, zoom).prerotate(turn), clip=area, colorspace=space
+        )
+        self.zoom, self.x, self.y = zoom, drawn.x, drawn.y
+        self.rows = np.frombuffer(drawn.samples, np.uint8).reshape(drawn.h, drawn.w, drawn.n)
 
     def within(self, box: Box) -> Any:
-        """Rows of red, green and blue, with at least one pixel."""
-        height, width, _ = self._rows.shape
-        x0, y0, x1, y1 = (max(0, round(e * self._zoom) - at) for e, at in zip(box, self._corner, strict=True))
+        """At least one pixel."""
+        height, width, _ = self.rows.shape
+        x0, y0, x1, y1 = (
+            max(0, round(e * self.zoom) - at) for e, at in zip(box, (self.x, self.y) * 2, strict=True)
+        )
         x0, y0 = min(x0, width - 1), min(y0, height - 1)
-        return self._rows[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].astype("int16")
+        return self.rows[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].astype("int16")
 
 
 def turn_of(line: Raw) -> int:
@@ -117,19 +115,6 @@ def core(box: Sequence[float], size: float) -> tuple[float, float, float, float]
     across = inset if x1 - x0 > 2 * inset else (x1 - x0) / 2
     down = inset if y1 - y0 > 2 * inset else (y1 - y0) / 2
     return x0 + across, y0 + down, x1 - across, y1 - down
-
-
-def overlaps(these: Sequence[Sequence[float]], those: Sequence[Sequence[float]]) -> Iterator[tuple[int, int]]:
-    """The positions of each pair of boxes that meet."""
-    if not these or not those:
-        return
-    import numpy as np
-
-    x0, y0, x1, y1 = np.array(these).T[:, :, None]
-    for start in range(0, len(those), _AT_ONCE):
-        left, top, right, bottom = np.array(those[start : start + _AT_ONCE]).T
-        ones, others = np.nonzero((x0 <= right) & (left <= x1) & (y0 <= bottom) & (top <= y1))
-        yield from zip(ones.tolist(), (others + start).tolist(), strict=True)
 
 
 @contextmanager

@@ -3,21 +3,18 @@
 The only place that uses MuPDF's content filter, for which PyMuPDF has no public call.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from swissknife.documents.boxes import Box, clusters, extent, union
+import pymupdf
+
+from swissknife.documents.boxes import Box, clusters, extent, overlaps, union
 from swissknife.documents.pdf.hidden import COVERED, Glyph, find_hidden, read_glyphs, suspects
-from swissknife.documents.pdf.paint import Paint, Raw, overlaps, unturned
-
-if TYPE_CHECKING:
-    import pymupdf
+from swissknife.documents.pdf.paint import Paint, Raw, unturned
 
 _EVERYWHERE = Box(-1e5, -1e5, 1e5, 1e5)
 _PATCH_DPI = 200
@@ -60,8 +57,6 @@ def remove_lines(page: pymupdf.Page, lines: list[Raw]) -> None:
 
 def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
     """Draws each as the black box that it asks for, under which text is covered like any other."""
-    import pymupdf
-
     marks = list(page.annots([pymupdf.mupdf.PDF_ANNOT_REDACT])) if page.first_annot else []
     for mark in marks:
         corners = mark.vertices or []
@@ -72,8 +67,6 @@ def _apply_redaction_marks(page: pymupdf.Page) -> list[str]:
 
 
 def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:
-    import pymupdf
-
     glyphs = read_glyphs(page)
     hidden = find_hidden(page, glyphs, areas, partial(_without, page, glyphs))
     if not hidden and areas != [_EVERYWHERE]:
@@ -104,8 +97,6 @@ def _without(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int])
 
 def _drop(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int]) -> set[int]:
     """Rewrites the page without these glyphs. A redaction would also take the words printed over them."""
-    import pymupdf
-
     mupdf: Any = pymupdf.mupdf
     to_file, layered, removed = ~page.transformation_matrix, _has_hidden_layers(page), set()
     waiting: dict[tuple[int, int], deque[int]] = defaultdict(deque)
@@ -140,8 +131,6 @@ def _has_hidden_layers(page: pymupdf.Page) -> bool:
 
 def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -> None:
     """Where something lies over a picture or a drawing, or text has `moved`, pastes what was `shown`."""
-    import pymupdf
-
     mupdf: Any = pymupdf.mupdf
     sheet = Box(*page.rect)
     log = [(kind, Box(*box)) for kind, box in page.get_bboxlog() if not kind.endswith("text")]
@@ -174,8 +163,6 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
 
 def _clipped_away(page: pymupdf.Page) -> list[Box]:
     """The parts of pictures that a crop hides. One that is tilted or in a shaped frame counts whole."""
-    import pymupdf
-
     mupdf: Any = pymupdf.mupdf
     hidden: list[Box] = []
     shaped: list[bool] = []  # for each frame that is open

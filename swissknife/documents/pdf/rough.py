@@ -1,10 +1,9 @@
 """A page's text as it is first read. Most pages need only their spans; cheap tests pick out the others."""
 
-from __future__ import annotations
-
 import re
 from itertools import pairwise
-from typing import TYPE_CHECKING
+
+import pymupdf
 
 from swissknife.documents.characters import clean
 from swissknife.documents.document import RoughPage
@@ -14,9 +13,6 @@ from swissknife.documents.pdf.lines import RIGHT_TO_LEFT, UNSPACED, shifted
 from swissknife.documents.pdf.paint import Paint, Raw
 from swissknife.documents.pdf.removal import remove_hidden_text
 from swissknife.documents.pdf.unmapped import has_unmapped
-
-if TYPE_CHECKING:
-    import pymupdf
 
 _LINE_NUMBER = re.compile(r" *(\d{1,5})(?: *$| +(\S.{5}))")
 

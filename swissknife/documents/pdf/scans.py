@@ -1,21 +1,17 @@
 """Deciding cheaply whether a PDF page shows words that its text layer lacks."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from difflib import SequenceMatcher
 from itertools import groupby
-from typing import TYPE_CHECKING
 
-from swissknife.documents.boxes import Box
+import pymupdf
+
+from swissknife.documents.boxes import Box, overlaps
 from swissknife.documents.pdf import engine
 from swissknife.documents.pdf.furniture import text_of
-from swissknife.documents.pdf.paint import Paint, overlaps, turn_of, unturned
+from swissknife.documents.pdf.paint import Paint, Pixels, turn_of, unturned
 from swissknife.documents.pdf.unmapped import UNKNOWN
-
-if TYPE_CHECKING:
-    import pymupdf
 
 _AMONG_FIGURES = re.compile(r"[\s\d.,:()$%…_—–•☐-]+")
 # Nine letters make up over half of any language in Latin script. Rarer accents and other scripts pass too.
@@ -25,7 +21,7 @@ _A_STAMP = 300  # characters: a court's header, a confidentiality footer
 _A_LINE = 30  # strokes that a row of pixels crosses in a line of print
 _A_ROW = 9  # the same in a row of a small table
 _PREVIEW_PIXELS = 1000
-_INK = bytes(level < 170 for level in range(256))
+_INK = 170  # and darker, of 255
 _SMALL_PICTURE = 60_000  # pixels
 
 
@@ -54,7 +50,8 @@ def _is_language(text: str, fewest: int) -> bool:
 
 def needs_ocr(paint: Paint, text: str) -> bool:
     page, sparse = paint.page, len(text) < _A_STAMP
-    if not sparse and all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in paint.pictures):
+    has_picture = any(width * height >= _SMALL_PICTURE for _, _, width, height, *_ in paint.pictures)
+    if not (sparse or has_picture):
         return False
     with unturned(page):
         sheet, drawn = Box(*page.rect), paint.log
@@ -70,28 +67,23 @@ def needs_ocr(paint: Paint, text: str) -> bool:
         outlined = len(text) < 3 * _A_FEW_WORDS and sum(kind == "fill-path" for kind, _ in drawn) > len(text)
         if outlined and _is_print(_strokes(page, sheet), sparse=False):
             return True
-    if all(width * height < _SMALL_PICTURE for _, _, width, height, *_ in paint.pictures):
-        return False
+    has_jpeg = any(picture[8] == "DCTDecode" for picture in paint.pictures)  # the rest decode no faster small
     judged: list[Box] = []  # a brochure stacks many pictures in one place
-    for box in sorted((box for box in pictures if box.area > 0.04 * sheet.area), key=lambda box: -box.area):
+    for box in sorted(
+        (box for box in pictures if has_picture and box.area > 0.04 * sheet.area), key=lambda box: -box.area
+    ):
         is_large = box.area > 0.1 * sheet.area
         within = overlaps([Box(*span["bbox"]).centre * 2 for span in paint.spans], [box])
         typed = sum(len(paint.spans[number]["text"]) for number, _ in within)
         if typed >= (_A_STAMP if is_large else _A_FEW_WORDS) or any(box.near(other, 12) for other in judged):
             continue
         judged.append(box)
-        rows = [] if _is_photograph(paint, box) else _strokes(page, box)
+        with unturned(page):
+            is_dark = has_jpeg and (paint.thumbnail.within(box).mean(axis=2) < 150).mean() > 0.45
+        rows = [] if is_dark else _strokes(page, box)
         if _is_print(rows, sparse and is_large) or (typed < _A_FEW_WORDS and _is_table(rows)):
             return True
     return False
-
-
-def _is_photograph(paint: Paint, box: Box) -> bool:
-    """Only JPEG is quicker to decode small, so only then is the thumbnail a short cut."""
-    if not any(picture[8] == "DCTDecode" for picture in paint.pictures):
-        return False
-    with unturned(paint.page):
-        return bool((paint.thumbnail.within(box).mean(axis=2) < 150).mean() > 0.45)
 
 
 def _is_print(rows: list[int], sparse: bool) -> bool:
@@ -112,11 +104,6 @@ def _is_table(rows: list[int]) -> bool:
 
 def _strokes(page: pymupdf.Page, box: Box) -> list[int]:
     """For each row of pixels, how many strokes it crosses. A dark area is not paper."""
-    import pymupdf
-
-    zoom, area = _PREVIEW_PIXELS / max(page.rect), pymupdf.Rect(box) * page.rotation_matrix
-    pixels = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), clip=area, colorspace=pymupdf.csGRAY)
-    ink = pixels.samples.translate(_INK)
-    if ink.count(1) > 0.35 * len(ink):
-        return []
-    return [ink.count(b"\0\1", start, start + pixels.w) for start in range(0, len(ink), pixels.w or 1)]
+    area = Box(*pymupdf.Rect(box) * page.rotation_matrix)
+    ink = Pixels(page, _PREVIEW_PIXELS / max(page.rect), area, grey=True).rows[:, :, 0] < _INK
+    return [] if ink.sum() > 0.35 * ink.size else list((ink[:, 1:] > ink[:, :-1]).sum(axis=1).tolist())

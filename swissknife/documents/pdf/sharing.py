@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 
-from swissknife.documents.boxes import clusters, extent
+from swissknife.documents.boxes import clusters, extent, overlaps
 from swissknife.documents.pdf import tables
 from swissknife.documents.pdf.headers import is_figure
 from swissknife.documents.pdf.lines import Line, rows_of
-from swissknife.documents.pdf.paint import overlaps
 from swissknife.documents.pdf.regions import Region
 
 

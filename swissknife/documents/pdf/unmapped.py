@@ -1,18 +1,14 @@
 """Glyphs whose font does not say what they are: most often a minus sign or a ligature."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+import pymupdf
 
 from swissknife.documents.boxes import Box, union
 from swissknife.documents.pdf import engine
 from swissknife.documents.pdf.paint import Paint, Raw, turn_of
-
-if TYPE_CHECKING:
-    import pymupdf
 
 UNKNOWN = re.compile(r"[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]")
 _BEFORE_A_FIGURE = re.compile(rf"{UNKNOWN.pattern} ?[$€£.]?\d")

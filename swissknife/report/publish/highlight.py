@@ -6,8 +6,7 @@ from itertools import groupby
 from statistics import mode
 from typing import TYPE_CHECKING, Any
 
-from swissknife.documents.pdf.paint import overlaps
-from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
+from swissknife.documents.boxes import overlaps
 from swissknife.report.publish.labels import label_pages
 from swissknife.report.publish.quotes import Quote
 from swissknife.text.table import Rect
@@ -24,6 +23,8 @@ _PRIVATE_KEYS = {"Metadata", "PieceInfo", "AF", "OPI", "Alternates", "PTEX.FileN
 def marked_pages(document: "pymupdf.Document", quotes: dict[int, list[Quote]]) -> bytes:
     """A PDF of what these pages show, without links, scripts, comments or anything covered."""
     import pymupdf
+
+    from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
 
     # Black boxes and filled-in fields become part of the page. Baking would disarm a redaction mark.
     if annotated := [number for number in quotes if document[number - 1].annot_xrefs()]:

@@ -3,8 +3,7 @@
 import pymupdf
 
 from swissknife.documents.pdf import ocr
-from swissknife.documents.pdf.layout import faithful_page
-from swissknife.documents.pdf.opening import read_pages
+from swissknife.documents.pdf.opening import faithful_page, read_pages
 
 SEGMENTS = (
     ("Segment", "2022", "2021"),

@@ -1,11 +1,10 @@
 """Charts that print their values. Each number is tied to a mark whose size agrees, and each mark to names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from types import ModuleType
 
 from swissknife.documents.boxes import extent
@@ -14,7 +13,7 @@ from swissknife.documents.charts.labels import Label, joined
 from swissknife.documents.charts.printed import bars, pies, points, words
 from swissknife.documents.charts.printed.values import Mark, Named, Pairs, figures
 from swissknife.documents.charts.scene import Scene
-from swissknife.documents.charts.series import Series, UnsureError, require
+from swissknife.documents.charts.series import Series, UnsureError, first_sure, require
 from swissknife.documents.charts.shapes import Shape
 
 KINDS = ((bars, False), (bars, True), (points, True), (points, False), (pies, False))  # and whether flipped
@@ -36,16 +35,14 @@ class Shown:
 def read(scene: Scene) -> list[Series]:
     """Raises UnsureError unless the marks of one kind account for all the numbers that marks bear out."""
     require(scene.angle not in (90, 180, 270), "the chart lies on its side")
-    doubts = []
-    for kind, view, keys in _views(scene):
-        try:
-            values: list[Named] = kind.read(view, keys)
-            sure = {shown.label.order for shown in shown_values(scene)}
-            require(sure <= {value.label.order for value in values}, "there are marks of several kinds")
-            return as_series(values[::-1] if view.transposed else values)
-        except UnsureError as doubt:
-            doubts.append(str(doubt))
-    raise UnsureError("; ".join(dict.fromkeys(doubts)))
+
+    def attempt(kind: ModuleType, view: Scene, keys: dict[Shape, Label]) -> list[Series]:
+        values: list[Named] = kind.read(view, keys)
+        sure = {shown.label.order for shown in shown_values(scene)}
+        require(sure <= {value.label.order for value in values}, "there are marks of several kinds")
+        return as_series(values[::-1] if view.transposed else values)
+
+    return first_sure(partial(attempt, *each) for each in _views(scene))
 
 
 def shown_values(scene: Scene) -> list[Shown]:

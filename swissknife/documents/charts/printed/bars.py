@@ -1,7 +1,5 @@
 """Bars that run to the right: plain, grouped, stacked or diverging, in one panel or several."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Confirms a model's reading of a chart: each value must be printed at a mark whose size and place agree."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Pies and rings, whose slices' areas bear out their numbers."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
 from statistics import mode

@@ -1,10 +1,10 @@
 """Lines and dots with some or all points labelled. Values run to the right, so lines are read flipped."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+
+import numpy as np
 
 from swissknife.documents.boxes import Box, extent
 from swissknife.documents.charts.axes import number_columns
@@ -203,7 +203,6 @@ def _names(
 
 def _owner(text: Label, kinds: list[Trace]) -> object:
     """The line next to the text, unless another is about as near on its other side."""
-    import numpy as np
 
     def offset(points: Trace) -> float:
         ys, xs = zip(*sorted((point.box.y, point.box.x) for point in points), strict=True)

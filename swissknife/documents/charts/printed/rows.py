@@ -1,7 +1,5 @@
 """The category of each row of bars."""
 
-from __future__ import annotations
-
 from functools import partial
 from itertools import pairwise
 

@@ -1,7 +1,5 @@
 """Finds bars that run to the right, and pairs them with their numbers."""
 
-from __future__ import annotations
-
 import math
 from itertools import pairwise
 from statistics import median

@@ -1,7 +1,5 @@
 """Pairs printed numbers with marks. A number counts only if its mark's size bears it out."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass

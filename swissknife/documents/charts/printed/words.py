@@ -1,7 +1,5 @@
 """The words that name marks. Marks lie in rows, with their categories on the left; columns are flipped."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import pairwise
 
