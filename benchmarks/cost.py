@@ -1,6 +1,8 @@
 """What three reference tasks cost, role by role, with the web off.
 
     python benchmarks/cost.py DATA [--stock] [--task N] [--out DIR]
+    python benchmarks/cost.py DATA --filings N    # N seeded questions, each on one filing
+    python benchmarks/cost.py DATA --openings     # with no model: every filing question's first prompt
 
 The model is whatever OPENAI_BASE_URL serves. Dollars are for the tokens that it reports, at the default
 models' prices and with no cache. --stock runs a stock CodeAgent whose eight tools return whole texts.
@@ -9,13 +11,16 @@ DATA holds filings/pdfs (FinanceBench) and charts/pdfs (CDC and NCES reports).
 
 import argparse
 import json
+import random
+import re
 import tempfile
 from pathlib import Path
+from statistics import mean
 from typing import Any, NamedTuple
 
 import pymupdf
 from PIL import Image
-from smolagents import ChatMessage, CodeAgent, OpenAIModel, Tool, tool
+from smolagents import ChatMessage, CodeAgent, Model, OpenAIModel, Tool, tool
 
 import swissknife
 from swissknife.models.prices import price
@@ -56,10 +61,41 @@ class Call(NamedTuple):
 def run_ours(question: str, files: list[Path], out: Path) -> list[Call]:
     events: list[swissknife.Event] = []
     report = swissknife.research(question, files, web=False, out=out, on_event=events.append)
-    print(f"{report.docx}: {len(report.flagged)} of {len(report.claims)} claims flagged")
+    seen = (e.data["observation"] for e in events if e.kind == "code")
+    first = next(filter(None, (re.search(r"(\d+) of (\d+) claims failed", text) for text in seen)), None)
+    last = f"{len(report.flagged)} of {len(report.claims)}"
+    print(f"{report.docx}: {' of '.join(first.groups()) if first else last} flagged at first, {last} at last")
     if report.cut_short:
         print(f"CUT SHORT: {report.cut_short}")
     return [Call(*(e.data[name] for name in Call._fields)) for e in events if e.kind == "model"]
+
+
+class FirstPrompt(Model):
+    """Keeps the first prompt, and ends the run."""
+
+    text = ""
+
+    def generate(self, messages: Any, *args: Any, **options: Any) -> ChatMessage:
+        self.text = self.text or "".join(part["text"] for message in messages for part in message.content)
+        return ChatMessage("assistant", '<code>\nwrite_report("# None")\nfinal_answer("done")\n</code>')
+
+
+def filing_questions(data: Path) -> list[dict]:
+    return [*map(json.loads, (data / "filings" / "questions.jsonl").read_text(encoding="utf-8").splitlines())]
+
+
+def show_openings(data: Path) -> None:
+    sizes, shares = [], []
+    for question in filing_questions(data):
+        model, file = FirstPrompt(model_id="none"), data / "filings" / "pdfs" / question["doc"]
+        with tempfile.TemporaryDirectory() as out:
+            swissknife.research(question["question"], file, web=False, model=model, out=out)
+        shown = set(map(int, re.findall(r"^\[@\S+, p\. (\d+)\]", model.text, re.MULTILINE)))
+        sizes.append(len(model.text))
+        shares.append(mean(page in shown for page in question["pages"]))
+    print(f"first prompt: {mean(sizes):,.0f} characters on average, {max(sizes):,} at most")
+    print(f"with a passage of every evidence page: {shares.count(1)} of {len(shares)}")
+    print(f"share of evidence pages: {mean(shares):.3f}")
 
 
 class CountingModel(OpenAIModel):
@@ -192,6 +228,9 @@ def show(title: str, calls: list[Call]) -> None:
         print(
             f"{title:10} {role:12} {len(own):3} calls {characters:10,} characters  ${dollars:.4f}", flush=True
         )
+    if checking := sum(call.dollars() for call in roles.get("check", [])):
+        rest = sum(call.dollars() for call in calls) - checking
+        print(f"{title:10} checking adds {checking / rest:.1%} to the dollars", flush=True)
 
 
 def main() -> None:
@@ -199,18 +238,28 @@ def main() -> None:
     command.add_argument("data", type=Path)
     command.add_argument("--stock", action="store_true")
     command.add_argument("--task", type=int, choices=(1, 2, 3), action="append")
+    command.add_argument("--filings", type=int, metavar="N")
+    command.add_argument("--openings", action="store_true")
     command.add_argument("--out", type=Path, help="an existing folder for the reports")
     args = command.parse_args()
+    if args.openings:
+        show_openings(args.data)
+        return
     if not load_settings().openai_base_url:
         command.error("Set OPENAI_BASE_URL, if need be to https://api.openai.com/v1.")
-    every = []
-    for number in args.task or (1, 2, 3):
-        names, question = TASKS[number - 1]
+    every, tasks = [], {number: TASKS[number - 1] for number in args.task or (1, 2, 3)}
+    if args.filings:
+        drawn = random.Random(0).sample(filing_questions(args.data), args.filings)
+        tasks = {n: ([f"filings/pdfs/{q['doc']}"], q["question"]) for n, q in enumerate(drawn, 1)}
+        print(*(f"task {n} should say: {q['answer']}" for n, q in enumerate(drawn, 1)), sep="\n")
+    for number, (names, question) in tasks.items():
         out = Path(tempfile.mkdtemp(prefix=f"cost-{number}-", dir=args.out))
         calls = (run_stock if args.stock else run_ours)(question, [args.data / name for name in names], out)
         show(f"task {number}", calls)
         every += calls
     show("all tasks", every)
+    sent = sum(call.characters for call in every if call.role == "agent")
+    print(f"The research model got {sent / len(tasks):,.0f} characters a task.")
 
 
 if __name__ == "__main__":

@@ -5,25 +5,28 @@ from dataclasses import replace
 from datetime import date
 
 from swissknife.agent.context import Context
+from swissknife.agent.opening import opening_passages
 from swissknife.agent.prompts import render
 from swissknife.agent.translating import in_sources_languages
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
 from swissknife.library.source import Heading, Passage, Source
-from swissknife.report.digest.question import asks_for_summary, has_topic, split_question
+from swissknife.report.digest.question import asks_for_figures, asks_for_summary, has_topic, split_question
+from swissknife.text.cutting import terms
+from swissknife.toolset.looking import chart_line
 from swissknife.toolset.reading import MOST_PAGES
-from swissknife.toolset.views import best_passages, clip, describe_tables, outline
+from swissknife.toolset.views import clip, describe_tables, outline
+from swissknife.toolset.workspace import Workspace
 
 _LISTED_SOURCES = 60
 _OUTLINE_CHARACTERS = 900  # shared between the sources
 _STRUCTURE_CHARACTERS = 4_000  # the same, for a summary
 _FEWEST_HEADINGS = 3
-_SHORT_TABLE_ROWS = 50  # a few rows of a longer one say nothing that a query does not
-_EARLIER_CHARACTERS = 8_000
-_MOST_PASSAGES = 6
-_FEW_SOURCES = 6
+_EARLIER_CHARACTERS = 60_000
 _SHORT_SOURCE_PAGES = 40
 _LISTED_FIGURES = 10
+_READ_CHARTS = 3
+_FITTING = 2  # words that a caption shares with the question
 
 
 def briefing(context: Context, queries: list[str] | None = None, part: str = "") -> str:
@@ -42,8 +45,8 @@ def briefing(context: Context, queries: list[str] | None = None, part: str = "")
     if not to_read or has_topic(context.question):  # a search for "summary" finds the small print
         queries = queries or [piece.query for piece in split_question(context.question)]
         queries = in_sources_languages(context.workspace, context.question, queries)
-        passages = _passages(library, queries, min(_MOST_PASSAGES, len(queries) + 2))
-    figures = _figures(library, passages)
+        passages = opening_passages(library, part or context.question, queries, not part)
+    figures = _figures(context.workspace, passages, part or context.question, not part)
     library.prepare_to_read()  # while the model thinks about this message
     return render(
         "briefing",
@@ -85,28 +88,22 @@ def _page_openings(library: Library, source: Source, most: int) -> tuple[Heading
     return tuple(Heading(1, lines[0], number) for number, lines in own.items() if lines)
 
 
-def _passages(library: Library, queries: list[str], count: int) -> list[Passage]:
-    """The best overall, and the best of each source that they leave out, so that no upload is ignored."""
-    passages = best_passages(library, queries, None, count, most=count)
-    if len(library.sources) <= _FEW_SOURCES:
-        for source in library.sources:
-            if all(passage.source != source.id for passage in passages):
-                passages += best_passages(library, [" ".join(queries)], source.id, 1)
-    queried = {named.source for named in library.tables().values() if named.table.count > _SHORT_TABLE_ROWS}
-    return [passage for passage in passages if passage.source not in queried or "\n|" not in passage.text]
-
-
-def _figures(library: Library, passages: list[Passage]) -> list[str]:
-    """Captioned figures: all those of a short source, and in a long one those beside the passages."""
+def _figures(workspace: Workspace, passages: list[Passage], asked: str, is_whole: bool) -> list[str]:
+    """Captioned figures of a short source, and in a long one those beside the passages, best fit first."""
+    library, wanted = workspace.library, {term for term in terms(asked) if not term.isdigit()}
     places = dict.fromkeys(
         (p.source, None if library.source(p.source).page_count <= _SHORT_SOURCE_PAGES else p.page)
         for p in passages
     )
+    lines = []
     try:
         figures = [f for source, page in places for f in library.figures(source, page) if f.caption]
+        fit = {figure.id: len(terms(figure.caption) & wanted) for figure in figures}
+        figures = sorted((f for f in figures if is_whole or fit[f.id] >= _FITTING), key=lambda f: -fit[f.id])
+        for place, figure in enumerate(figures[:_LISTED_FIGURES]):
+            lines.append(f"{figure.id}: {clip(' '.join(figure.caption.split()), 130)}")
+            if place < _READ_CHARTS and fit[figure.id] >= _FITTING and asks_for_figures(asked):
+                lines[-1] += chart_line(workspace, figure)
     except SourceError:
-        return []  # the agent meets the same error, with its cause, if it asks for the figures
-    pages = {(passage.source, passage.page) for passage in passages}
-    figures.sort(key=lambda figure: (figure.source, figure.page) not in pages)
-    lines = [f"{figure.id}: {clip(' '.join(figure.caption.split()), 130)}" for figure in figures]
-    return lines[:_LISTED_FIGURES] + ["and more: see extract_figures"] * (len(lines) > _LISTED_FIGURES)
+        return lines  # the agent meets the same error, with its cause, if it asks for the figures
+    return lines + ["and more: see extract_figures"] * (len(figures) > _LISTED_FIGURES)

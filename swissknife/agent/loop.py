@@ -19,6 +19,7 @@ from swissknife.errors import BudgetError, ContextOverflowError, ModelError
 from swissknife.events import Event
 from swissknife.models.client import Client, CutPromptError
 from swissknife.models.messages import Reply
+from swissknife.report.digest.question import asks_for_figures
 from swissknife.toolset.slips import signature
 from swissknife.toolset.views import clip
 
@@ -66,7 +67,10 @@ class Agent(CodeAgent):
     def initialize_system_prompt(self) -> str:
         tools = [(signature(tool), tool) for name, tool in self.tools.items() if name != "final_answer"]
         limit = self._observation_characters
-        return render("system", tools=tools, imports=IMPORTS, limit=limit, duty=self._duty)
+        # An answer may still be in a picture, so these stay within reach, at the price of one line each.
+        in_brief = [] if asks_for_figures(self._context.question) else ["extract_figures", "analyze_figure"]
+        in_brief.append("list_sources")  # the first message lists them
+        return render("system", tools=tools, in_brief=in_brief, imports=IMPORTS, limit=limit, duty=self._duty)
 
     def work(self, task: str) -> None:
         """Runs until an answer is accepted, or until `cut_short` says which limit ended the work."""

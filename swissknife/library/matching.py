@@ -33,6 +33,13 @@ def blocks_of(page: Page, passage: str) -> list[Block]:
     return blocks
 
 
+def says_again(passage: str, earlier: str) -> bool:
+    """Whether much of it is in the earlier one, and it has hardly a figure more."""
+    pairs, held = _pairs(passage), set(_pairs(earlier))
+    new_figures = {word for word in words(passage) if word.isdigit()}.difference(words(earlier))
+    return sum(pair in held for pair in pairs) >= _SAME * len(pairs) and len(new_figures) <= 3
+
+
 def _pairs(text: str) -> list[tuple[str, ...]]:
     """Each two neighbouring words, or the only word."""
     written = words(text)

@@ -136,6 +136,17 @@ def page_named(library: Library, name: str) -> tuple[str, int]:
     return source.id, 1
 
 
+def chart_line(workspace: Workspace, figure: Figure) -> str:
+    """The values that code can read from a chart, with their citation, if they are few."""
+    series = workspace.library.chart_data(figure.id)
+    if not 0 < sum(len(one.points) for one in series) <= _MOST_POINTS:
+        return ""
+    read = _chart_values(workspace, figure, series)
+    rows = "; ".join(f"{one.name}: " + ", ".join(f"{x} = {y}" for x, y in one.points) for one in series)
+    how = "Printed" if all(one.printed for one in series) else "Measured from its drawing"
+    return f"\n  {how} {read['cite_values']}: " + re.sub(r"(?<=\d)\.0\b", "", rows)
+
+
 def _chart_values(workspace: Workspace, figure: Figure, series: list[Series]) -> dict[str, Any]:
     if not series:
         return {}

@@ -1,5 +1,7 @@
 """Sources and passages as the plain data that a model is shown."""
 
+import re
+from collections import Counter
 from dataclasses import replace
 from itertools import chain, zip_longest
 from typing import Any
@@ -11,6 +13,7 @@ from swissknife.library.search.passages import may_hold_table
 from swissknife.library.source import Passage, Source
 from swissknife.threads import in_parallel
 
+_SAMPLED_PAGES = 10
 _LISTED_TABLES = 12
 _COLUMNS_CHARACTERS = 1_500
 
@@ -51,16 +54,43 @@ def best_passages(
     """Each query's best first, then each one's second best, so that keeping only `most` is fair to all."""
     rankings = [library.search(query, k=k, source=source) for query in queries]
     found = list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))[:most]
-    library.opened.update((passage.source, passage.page) for passage in found)
-    with in_parallel(lambda passage: _with_grids(library, passage), found, workers.COUNT) as shown:
-        return _without_repeats(list(shown))
+    return as_shown(library, found)
+
+
+def as_shown(library: Library, passages: list[Passage]) -> list[Passage]:
+    """With tables as grids, and nothing that says nothing new."""
+    library.opened.update((passage.source, passage.page) for passage in passages)
+    with in_parallel(lambda passage: _with_grids(library, passage), passages, workers.COUNT) as shown:
+        return _without_repeats([_without_margins(library, passage) for passage in shown])
 
 
 def _with_grids(library: Library, passage: Passage) -> Passage:
     """Only a passage that may fall in a table waits for its page's layout."""
     if library.source(passage.source).kind == "text" or not may_hold_table(passage.text):
         return passage
-    return replace(passage, text=laid_out(library.page(passage.source, passage.page), passage.text))
+    text = laid_out(library.page(passage.source, passage.page), passage.text)
+    return replace(passage, text=re.sub(r"(?m)^(\|[^|\n]+\|)\|+$", r"\1", text))  # a heading's empty cells
+
+
+def _without_margins(library: Library, passage: Passage) -> Passage:
+    """Running heads and page numbers: what stands, digits apart, at the edge of this page and most others."""
+
+    def edges(page: int) -> set[str]:
+        lines = library.text(passage.source, page).strip().splitlines()
+        return {line.strip() for line in lines[:2] + lines[-2:]}
+
+    def shape(line: str) -> str:
+        return re.sub(r"\d+", "0", line)
+
+    source = library.source(passage.source)
+    if source.kind != "pdf":
+        return passage
+    sample = range(1, source.page_count + 1, source.page_count // _SAMPLED_PAGES + 1)
+    seen = Counter(each for page in sample for each in set(map(shape, edges(page))))
+    running = {line for line in edges(passage.page) if seen[shape(line)] >= max(4, len(sample) / 2)}
+    lines = passage.text.splitlines()
+    kept = (line for n, line in enumerate(lines) if 0 < n < len(lines) - 1 or line.strip("# ") not in running)
+    return replace(passage, text="\n".join(kept).strip() or passage.text)
 
 
 def _without_repeats(passages: list[Passage]) -> list[Passage]:

@@ -23,7 +23,7 @@ def ledger_tools(workspace: Workspace) -> list[Tool]:
 
         Args:
             formula: Such as "profit / sales * 100".
-            inputs: Such as {"profit": (52, "acme, p. 4"), "sales": (980, "calc-1")}.
+            inputs: Such as {"profit": (52, "acme, p. 4"), "sales": (980, "calc-1")}, or an earlier result.
             label: What the result is.
         """
         if not isinstance(inputs, dict):

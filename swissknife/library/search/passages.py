@@ -22,7 +22,7 @@ _VALUE = re.compile(r"[\d—–]")
 _AMOUNT = re.compile(r"(?!\(?(?:19|20)\d\d\W*$)\W*\d[\d.,]*[)%]*")
 _YEAR_COLUMNS = re.compile(r"\b(?:19|20)\d\d (?:19|20)\d\d$")
 _SENTENCE_END = re.compile(r"[.!?؟。！？][\"”’)]?$")
-_CONTENTS_ENTRY = re.compile(r"[^\d\s$] ?(?<=[ .])(\d{1,3})$", re.MULTILINE)
+_CONTENTS_ENTRY = re.compile(r"[^\d\s$] ?(?<=[ .])(\d{1,3})$(?!\n[-–] )", re.MULTILINE)
 # Each matches up to the last place of its kind. The best kind comes first.
 _BREAKS = [re.compile(f"(?s).*(?:{end})") for end in (r"\n\n", r"(?:[.!?؟。！？|%”]|\d\)?)\n(?![a-z])")]
 _SPACES = [re.compile(f"(?s).*{end}") for end in (r"\n", r"\s")]

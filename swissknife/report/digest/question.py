@@ -14,6 +14,11 @@ _BREAK = re.compile(
     rf"|,? and (?={_ASKS})|, (?!which|who|where|when)(?={_ASKS})"
 )
 _SETTING = re.compile(r"([^:：?]{1,200})(?::\s|：)")
+_HOW_TO_ANSWER = re.compile(
+    r"(?:^(?:please )?(?:assume|round|base)|\b(?:answer|response|the question|was asked|explain why)\b)"
+    r"[^?]*$",
+    re.IGNORECASE,
+)
 _SUMMARY = re.compile(
     r"\b(?:summar|overview|digest|synopsis|tl;?dr|gist\b|take-?aways|résum|resum[aio]|resumen|synth[eè]s"
     r"|zusammen(?:\W*$|fass)|überblick|riass[uo]|samenvat|резюм"
@@ -53,6 +58,7 @@ def split_question(question: str) -> list[Part]:
     pieces = [piece.strip(" -*.,") for piece in pieces if len(terms(piece) - _REQUEST) > 1]
     if len(pieces) < 2:
         return [Part(question, question)]
+    pieces = [piece for piece in pieces if not _HOW_TO_ANSWER.search(piece)] or pieces
     pieces[MAX_PARTS - 1 :] = ["; ".join(pieces[MAX_PARTS - 1 :])] if len(pieces) >= MAX_PARTS else []
     shared = " ".join(word for word in setting[1].split() if terms(word) - _REQUEST) if setting else ""
     return [Part(piece, f"{piece} {shared}".strip()) for piece in pieces]
