@@ -131,7 +131,8 @@ def speed(source: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         chosen = sorted(chance.sample(range(len(sentences)), 200))
         (draft := Path(folder, "memo.md")).write_text("\n\n".join(sentences[n] for n in chosen), "utf-8")
-        swissknife.Library(Path(folder, "warm")).add(source)  # so that neither side pays for starting workers
+        warm = swissknife.Library(Path(folder, "warm"))  # so that neither side loads the layout model
+        warm.pages(warm.add(source).id, numbers[:6])
         start = time.perf_counter()
         report = swissknife.check_draft(draft, source, "rules", Path(folder, "out"), cache=Path(folder, "a"))
         checking, start = time.perf_counter() - start, time.perf_counter()

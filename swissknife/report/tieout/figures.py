@@ -177,6 +177,7 @@ class Search:
         """Reads further pages only while a figure is in doubt. `recent` pages are read already."""
         pages = [page for page in recent if not scope or page in scope]
         for figure in figures:
+            figure.pages = []
             for page in self._candidates(figure, figures, scope):
                 pages += [page] * (page not in pages)
                 self._weigh(figure, figures, pages)
@@ -222,6 +223,8 @@ class Search:
         yield from self.finder.pages(figure.words, (), scope)[:_PAGES_TRIED]
 
     def _weigh(self, figure: Figure, figures: Sequence[Figure], pages: Sequence[PageRef]) -> None:
+        if figure.pages and figure.pages == pages:
+            return
         entries = [entry for page in pages for entry in self.entries(page)]
         readings = list(dict.fromkeys(entry.place.span.reading for entry in entries))
         matched = {

@@ -45,7 +45,7 @@ class Manuscript:
         if is_word and reader.links():
             markdown = _with_links(markdown, content)
         word = content if is_word else docx_content(read(markdown, path.parent), path, None)
-        return cls(source, markdown, word, tuple(sorted(reader.links())))
+        return cls(source, markdown.replace("\xa0", " "), word, tuple(sorted(reader.links())))
 
 
 def _blocks(reader: Library, source: Source) -> Iterator[Block]:
