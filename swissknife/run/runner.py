@@ -132,6 +132,7 @@ class Run:
             return self._workflow.work(context)
         except (KeyboardInterrupt, StoppedError):
             self._budget.close()
+            self._trace(Event("notice", "Stopping, and saving what there is."))
             return _INTERRUPTED
         except SwissknifeError as error:
             if isinstance(error, _REFUSALS) and self._budget.usage.calls == self._calls_before:

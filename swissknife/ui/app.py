@@ -1,14 +1,12 @@
 """The swissknife-app command."""
 
 import argparse
-import os
 import socket
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 _PORTS = range(7860, 7960)
 
@@ -22,7 +20,7 @@ def main() -> int:
         "--out", type=Path, default=Path("reports"), metavar="DIR", help="where runs are kept"
     )
     args = command.parse_args()
-    if find_spec("gradio") is None:
+    if not (find_spec("starlette") and find_spec("uvicorn")):
         print('swissknife-app needs the app extra. In a clone, run: pip install ".[app]"', file=sys.stderr)
         return 1
     listener = _listen(_PORTS if args.port is None else [args.port])
@@ -30,9 +28,7 @@ def main() -> int:
         problem = f"port {args.port or _PORTS[0]} is in use or not allowed"
         print(f"swissknife-app: {problem}. Choose another with --port.", file=sys.stderr)
         return 1
-    # Gradio would keep uploads and reports in a folder that every account can read.
-    with listener, TemporaryDirectory(prefix="swissknife-") as private, suppress(KeyboardInterrupt):
-        os.environ["GRADIO_TEMP_DIR"] = private
+    with listener, suppress(KeyboardInterrupt):
         _serve(listener, args.out.expanduser())
     return 0
 
@@ -45,29 +41,14 @@ def _listen(ports: Sequence[int]) -> socket.socket | None:
 
 
 def _serve(listener: socket.socket, out: Path) -> None:
-    import gradio as gr
     import uvicorn
-    from fastapi import FastAPI
 
     from swissknife.ui.gate import Gate
-    from swissknife.ui.page import WebPage
+    from swissknife.ui.page import web_page
 
-    # Each choice is spelled out, since Gradio otherwise takes it from the environment.
-    app = gr.mount_gradio_app(
-        FastAPI(openapi_url=None),
-        WebPage(out).blocks,
-        "",
-        ssr_mode=False,
-        mcp_server=False,
-        enable_monitoring=False,
-        run_history=False,
-        show_error=False,
-        footer_links=[],
-        theme=gr.themes.Base(font=["system-ui", "sans-serif"], font_mono=["ui-monospace", "monospace"]),
-    )
-    gate = Gate(app, listener.getsockname()[1])
+    gate = Gate(web_page(out), listener.getsockname()[1])
     print(f"Open {gate.address} in your browser. Ctrl-C ends the server.", flush=True)
-    uvicorn.Server(uvicorn.Config(gate, log_level="critical", timeout_graceful_shutdown=1)).run([listener])
+    uvicorn.Server(uvicorn.Config(gate, log_level="error", timeout_graceful_shutdown=1)).run([listener])
 
 
 if __name__ == "__main__":

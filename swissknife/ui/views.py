@@ -1,33 +1,32 @@
 """A run as HTML, for the notebook and the web page. All text is escaped here."""
 
 import html
-import io
-import zipfile
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from swissknife.events import Event
 from swissknife.run import Report
 from swissknife.toolset.views import clip
 from swissknife.trace import read_trace
-from swissknife.ui.progress import summary
+from swissknife.ui.history import SavedRun
+from swissknife.ui.story import Story, reworded
 
-_LOG_LINES = 12
 _DETAIL_CHARACTERS = 6_000
 # Colours are translucent greys, so that they suit light and dark themes.
 _STYLE = """<style>
 .swissknife { max-width: 52em; line-height: 1.5 }
 .swissknife .panel { border-left: 4px solid #3b73b9; background: #8881; padding: .5em 1em; margin: .6em 0 }
 .swissknife .panel.warning { border-color: #d08700 }
-.swissknife .log { opacity: .75; font-size: .9em; white-space: pre-wrap; overflow-wrap: anywhere }
+.swissknife .log { font-size: .9em; white-space: pre-wrap; overflow-wrap: anywhere }
 .swissknife table { border-collapse: collapse; margin: .8em 0; table-layout: auto }
 .swissknife th, .swissknife td { border: 0; border-bottom: 1px solid #8885; padding: .3em .8em;
   vertical-align: top }
 .swissknife .steps td, .swissknife .steps th { text-align: left }
 .swissknife .steps .number { text-align: right; white-space: nowrap }
 .swissknife pre { white-space: pre-wrap; overflow-wrap: anywhere }
+.swissknife .tray div { margin-top: .3em }
+.swissknife .tray input { color: transparent }
 .swissknife summary { cursor: pointer }
-.swissknife a.button { display: inline-block; margin-right: .6em; padding: .5em 1em; border-radius: 6px;
+.swissknife a.button { display: inline-block; margin: 0 .6em .4em 0; padding: .5em 1em; border-radius: 6px;
   background: #2f5f9e; color: #fff !important; text-decoration: none }
 </style>"""
 
@@ -45,27 +44,35 @@ def panel(lines: Sequence[str], warning: bool = False) -> str:
     return framed(f'<div class="panel{" warning" * warning}">{"<br>".join(map(text, lines))}</div>')
 
 
-def progress_view(status: str, log: Sequence[str]) -> str:
-    recent = text("\n".join(log[-_LOG_LINES:]))
-    return framed(f'<div class="panel"><b>{text(status)}</b><div class="log">{recent}</div></div>')
+def progress_view(story: Story) -> str:
+    recent = text("\n".join([*story.log, story.used]))
+    return framed(f'<div class="panel"><b>{text(story.doing)}</b><div class="log">{recent}</div></div>')
 
 
-def summary_view(report: Report, web_switch: str) -> str:
-    lines = [*summary(report, web_switch), f"Saved in {report.folder}"]
-    return panel(
-        lines, warning=bool(report.cut_short or report.flagged or report.unchecked or report.failures)
-    )
+def summary_view(run: SavedRun, advice: Mapping[str, str]) -> str:
+    lines, warning = run.summary()
+    return panel([*(reworded(line, advice) for line in lines), f"Saved in {run.folder}"], warning)
 
 
-def report_view(report: Report) -> str:
+def history_view(runs: Sequence[SavedRun]) -> str:
+    if not runs:
+        return panel(["There are no runs yet."])
+    cells = ((run.folder.name, clip(run.job.question, 200), run.state) for run in runs)
+    rows = "".join(f"<tr>{''.join(f'<td>{text(cell)}</td>' for cell in row)}</tr>" for row in cells)
+    return framed(f'<table class="steps"><tr><th>Name</th><th>Task</th><th>State</th></tr>{rows}</table>')
+
+
+def report_view(report: Report | SavedRun) -> str:
     """report.html itself, in a frame that keeps it and the page around it out of each other's reach."""
+    if not report.html.is_file():
+        return panel(["This run has no page to show."])
     page = html.escape(report.html.read_text(encoding="utf-8"))
     allowed = "allow-scripts allow-popups allow-popups-to-escape-sandbox"  # a source's link opens a tab
     look = "width:100%;height:760px;border:1px solid #8885;border-radius:8px"
     return f'<div><iframe title="Report" sandbox="{allowed}" style="{look}" srcdoc="{page}"></iframe></div>'
 
 
-def trace_view(report: Report) -> str:
+def trace_view(report: Report | SavedRun) -> str:
     """One row for each model call, tool call, code block and hand-off."""
     rows = "".join(map(_row, read_trace(report.folder)))
     if not rows:
@@ -94,11 +101,3 @@ def _row(event: Event) -> str:
         f"<tr><td>{text(data.get('role') or data['sender'])}</td><td><details>{shown}</details></td>"
         f'<td class="number">{seconds}</td><td class="number">{tokens}</td></tr>'
     )
-
-
-def zipped(folder: Path) -> bytes:
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip_file:
-        for path in sorted(folder.rglob("*")):
-            zip_file.write(path, path.relative_to(folder.parent))
-    return archive.getvalue()

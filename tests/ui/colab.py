@@ -19,6 +19,8 @@ def install(picked, key):
         return key
 
     def upload(target_dir=""):
+        if picked is None:  # Cancel upload
+            return {}
         saved = shutil.copy(picked, target_dir)
         return {saved: Path(saved).read_bytes()}
 
@@ -30,4 +32,5 @@ def install(picked, key):
 
     colab = sys.modules["google.colab"] = ModuleType("google.colab")
     colab.files = SimpleNamespace(upload=upload, download=download)
+    colab.drive = SimpleNamespace(mount=lambda place: Path(place, "MyDrive").mkdir(parents=True))
     colab.userdata = SimpleNamespace(get=get, **errors)

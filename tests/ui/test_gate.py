@@ -25,7 +25,7 @@ def statuses(gate, *requests):
 
 
 def test_every_route_needs_the_token_once(gate):
-    routes = [(HOME + path, {}) for path in ("/", "/gradio_api/upload", "/gradio_api/file=a", "/?token=é")]
+    routes = [(HOME + path, {}) for path in ("/", "/start", "/static/page.js", "/?token=é")]
     assert statuses(gate, *routes, (gate.address, {}), *routes) == [403] * 4 + [200] * 5
     assert statuses(gate, (Gate(None, 7860).address, {})) == [403]
 

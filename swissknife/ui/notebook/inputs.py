@@ -1,113 +1,113 @@
-"""The key, the files and the answers that a notebook's user gives."""
+"""The files that a notebook's user gives."""
 
-import sys
-from collections.abc import Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field
-from getpass import getpass
-from pathlib import Path, PureWindowsPath
-from tempfile import mkdtemp
-from typing import Any
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from IPython.core.getipython import get_ipython
-from IPython.display import display
+from IPython.display import HTML, display
 
-from swissknife.environment import choose_variable
-from swissknife.files import write_atomically
-from swissknife.settings import load_settings
+from swissknife.errors import UsageError
+from swissknife.run.job import locate
+from swissknife.ui import views
+from swissknife.ui.notebook.kernel import in_colab, plain_errors
+from swissknife.ui.uploads import Tray, trays
 
-_UPLOADS = Path("uploads")
-_SECRETS = ("OPENAI_API_KEY", "SERPER_API_KEY", "TAVILY_API_KEY")
-
-
-def in_colab() -> bool:
-    return "google.colab" in sys.modules
-
-
-def someone_is_there() -> bool:
-    """False when a program such as nbconvert or papermill runs the notebook."""
-    return bool(getattr(getattr(get_ipython(), "kernel", None), "_allow_stdin", False))
-
-
-def add_key() -> None:
-    """Takes keys from Colab's secrets, or else from a hidden prompt. They live only in this process."""
-    if in_colab():
-        from google.colab import userdata
-
-        for name in _SECRETS:
-            try:
-                if not getattr(load_settings(), name.lower()):
-                    choose_variable(name, userdata.get(name).strip())
-            except userdata.TimeoutException:
-                break  # no browser is attached, and each further secret would wait as long
-            except (userdata.SecretNotFoundError, userdata.NotebookAccessError):
-                continue
-    if not _has_model() and someone_is_there():
-        with suppress(EOFError):
-            if key := getpass("OpenAI key (press Enter to go on without one): ").strip():
-                choose_variable("OPENAI_API_KEY", key)
-    print(
-        "A model is set up."
-        if _has_model()
-        else "No key: you will get an evidence digest, not a written report."
-    )
-
-
-def _has_model() -> bool:
-    settings = load_settings()
-    return bool(settings.openai_api_key or settings.openai_base_url)
+_HERE = Path(__file__).parent
+_DRIVE = Path("/content/drive")
+_SAMPLE_QUESTION = "How many passenger trips were there in 2025?"
 
 
 def samples() -> list[Path]:
     """The fictional sample reports. A wheel carries a copy; a clone has them at its top."""
-    here = Path(__file__).parent
-    return sorted((here / "samples").glob("*.pdf")) or sorted((here.parents[2] / "sample_pdfs").glob("*.pdf"))
+    return sorted((_HERE / "samples").glob("*.pdf")) or sorted(
+        (_HERE.parents[2] / "sample_pdfs").glob("*.pdf")
+    )
 
 
-@dataclass
+@dataclass(frozen=True)
 class Uploads:
-    """`files` grows as the user uploads."""
+    """It looks at the uploads' folder each time, so it is never out of date."""
 
-    files: list[Path] = field(default_factory=list)
+    _documents: Tray
+    _drafts: Tray
+    _named: tuple[Path, ...]
 
-    def receive(self, value: Any) -> None:
-        """Takes a FileUpload's value: a dict under ipywidgets 7, and a tuple under 8."""
-        named = value.items() if isinstance(value, Mapping) else ((item["name"], item) for item in value)
-        for name, item in named:
-            path = _new_folder() / PureWindowsPath(name).name
-            write_atomically(path, bytes(item["content"]))
-            self.files.append(path)
+    @property
+    @plain_errors()
+    def files(self) -> list[Path]:
+        return [*self._documents.files, *self._named]
 
+    @property
+    @plain_errors()
+    def draft(self) -> Path:
+        if len(drafts := self._drafts.files) != 1:
+            raise UsageError(f"Upload one draft to check. There are {len(drafts)} in {self._drafts.folder}.")
+        return drafts[0]
 
-def upload() -> Uploads:
-    """Colab's dialog, which waits for the user, or in Jupyter a button, which does not."""
-    uploads = Uploads()
-    if in_colab():
-        from google.colab import files
+    def files_for(self, question: str) -> list[Path]:
+        """With no files, the samples stand in for the sample question alone."""
+        if self.files or question != _SAMPLE_QUESTION:
+            return self.files
+        print("Nothing was uploaded and this is the sample question, so it reads the fictional samples.")
+        return samples()
 
-        uploads.files += map(Path, files.upload(target_dir=str(_new_folder())))
-        return uploads
-
-    import ipywidgets
-
-    button, received = ipywidgets.FileUpload(multiple=True), ipywidgets.HTML("No files yet.")
-
-    def on_upload(change: Any) -> None:
-        from swissknife.ui.views import text
-
-        uploads.receive(change["new"])
-        received.value = text("Uploaded: " + ", ".join(path.name for path in uploads.files))
-
-    button.observe(on_upload, "value")
-    display(ipywidgets.HBox([button, received]))
-    return uploads
+    @plain_errors()
+    def remove(self, name: str) -> None:
+        if not (self._documents.folder / name).is_file():
+            raise UsageError(f"No document named {name} was uploaded. Run the upload cell to list them.")
+        self._documents.remove(name)
 
 
-def _new_folder() -> Path:
-    """One for each upload, so that two files with one name stay apart."""
-    _UPLOADS.mkdir(exist_ok=True)
-    return Path(mkdtemp(dir=_UPLOADS)).absolute()
+@plain_errors()
+def upload(folder: str = "", use_samples: bool = False, draft: bool = False) -> Uploads:
+    """Colab's dialog, which waits for the user, or in Jupyter a button, which does not.
+
+    `folder` is read as well, where it lies. `draft` also asks for a draft to check.
+    """
+    named = [*_find(folder.strip()), *(samples() if use_samples else ())]
+    documents, drafts = trays(Path.cwd()).values()
+    for label, tray in {"Documents": documents, **({"Draft to check": drafts} if draft else {})}.items():
+        tray.folder.mkdir(parents=True, exist_ok=True)
+        if not in_colab():
+            _show_button(label, tray)
+        elif tray is drafts or not named:
+            _open_dialog(label, tray)
+    if named:
+        display(HTML(views.panel(["Also read: " + ", ".join(path.name for path in named)])))
+    return Uploads(documents, drafts, tuple(named))
 
 
-def ask_user(question: str) -> str:
-    return input(f"{question} (press Enter to let it assume) ")
+def _find(folder: str) -> list[Path]:
+    if in_colab() and Path(folder).is_relative_to(_DRIVE) and not (_DRIVE / "MyDrive").exists():
+        from google.colab import drive
+
+        drive.mount(str(_DRIVE))
+    if "://" in folder:
+        raise UsageError(f"Name the folder by its path, not its link. Colab's Drive is {_DRIVE}/MyDrive.")
+    return [*map(Path, locate(folder))] if folder else []
+
+
+def _open_dialog(label: str, tray: Tray) -> None:
+    from google.colab import files
+
+    print(f"{label}: {_listed(tray)}. Choose files to add or replace, or press Cancel upload to go on.")
+    with TemporaryDirectory() as arrivals:  # where Colab finds no namesake, and so renames nothing
+        for name, content in files.upload(target_dir=arrivals).items():
+            tray.add(name, content)
+    print(f"{label}: {_listed(tray)}. To remove one, delete it from {tray.folder} in the Files panel.")
+
+
+def _show_button(label: str, tray: Tray) -> None:
+    """The script replaces the words, which stay where it cannot run."""
+    words = f"{label}: {_listed(tray)}. To add files, run this cell or copy them to {tray.folder}."
+    facts = (
+        f'data-label="{label}" data-folder="{escape(tray.folder.as_posix())}"' + " data-one" * tray.holds_one
+    )
+    script = (_HERE / "upload.js").read_text("utf-8")
+    box = f'<div class="panel tray" {facts}>{views.text(words)}<script>{script}</script></div>'
+    display(HTML(views.framed(box)))
+
+
+def _listed(tray: Tray) -> str:
+    return ", ".join(sorted(path.name for path in tray.folder.glob("[!.]*"))) or "none yet"

@@ -1,90 +1,78 @@
-"""Running with live progress, and showing and downloading the result."""
+"""Showing, downloading and finding again what runs have made."""
 
-import time
 from base64 import b64encode
-from collections.abc import Callable
 from html import escape
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
+from urllib.parse import quote
 
 from IPython.display import HTML, display
 
-from swissknife import run
-from swissknife.errors import SwissknifeError
-from swissknife.events import Event
-from swissknife.run import Files, Report
+from swissknife.errors import UsageError
+from swissknife.folders import REPORTS, RunFolder
+from swissknife.run import Report
+from swissknife.run.job import Location
 from swissknife.ui import views
-from swissknife.ui.notebook.inputs import ask_user, in_colab, someone_is_there
-from swissknife.ui.progress import Progress
+from swissknife.ui.history import ARCHIVE, SavedRun, saved_runs
+from swissknife.ui.notebook.kernel import in_colab, plain_errors
 
-_REDRAW_SECONDS = 0.2
-_LINKED_BYTES = 20 * 2**20  # a link's data is saved with the notebook
+AnyRun = Report | SavedRun | Location | None  # a folder, or its name under reports/
 
-
-def research(question: str, files: Files = None, **options: Any) -> Report:
-    """swissknife.research, with live progress. Interrupting the cell publishes the report so far."""
-    return _watched(lambda watching: run.research(question, files, **watching | options))
+_DOWNLOADS = REPORTS / "downloads"
+_LINKED_BYTES = 5 * 2**20  # a link's data is saved with the notebook
+last_run_failed = False
 
 
-def follow_up(report: Report, question: str, files: Files = None, **options: Any) -> Report:
-    return _watched(lambda watching: report.follow_up(question, files, **watching | options))
+def history() -> None:
+    """The runs under reports/, the newest first."""
+    display(HTML(views.history_view(saved_runs(REPORTS))))
 
 
-def show(report: Report) -> None:
-    """The report, with its figures and the quote behind each citation."""
-    display(HTML(views.report_view(report)))
+@plain_errors()
+def reopen(report: AnyRun) -> SavedRun:
+    if not report:
+        raise UsageError("There is no report: the last run failed, or none was made. See the cells above.")
+    folder = report.folder if isinstance(report, Report | SavedRun) else Path(report)
+    return SavedRun.open(folder if folder.exists() else REPORTS / folder)
 
 
-def show_trace(report: Report) -> None:
+def show(report: AnyRun) -> None:
+    """The report, with the page behind each citation."""
+    run = reopen(report)
+    display(HTML(_age_of(run) + views.report_view(run)))
+
+
+def show_trace(report: AnyRun) -> None:
     """Each step, with its time and tokens."""
-    display(HTML(views.trace_view(report)))
+    run = reopen(report)
+    display(HTML(_age_of(run) + views.trace_view(run)))
 
 
-def download(report: Report) -> None:
-    """report.docx, and the whole folder as a zip."""
-    archive = Path(mkdtemp()) / f"{report.folder.name}.zip"
-    archive.write_bytes(views.zipped(report.folder))
-    if in_colab():
-        from google.colab import files
+def download(report: AnyRun) -> None:
+    """Links to the report's files. Colab fetches the Word and Excel files, and the whole folder as a zip."""
+    run = reopen(report)
+    links = ""
+    for name, label in run.downloads().items():
+        if not in_colab():
+            links += _link(label, *run.download(name))
+        elif name in ("report.docx", "tables.xlsx", ARCHIVE):
+            from google.colab import files
 
-        files.download(str(report.docx))
-        files.download(str(archive))  # returns before the browser fetches, so the file must stay
+            files.download(str(_keep(*run.download(name))))  # the browser fetches it later, so it must stay
+    display(HTML(_age_of(run) + views.framed(links)))
+
+
+def _age_of(run: SavedRun) -> str:
+    warning = f"The last run failed. This is an earlier report, on: {run.job.question}"
+    return views.panel([warning], warning=True) if last_run_failed else ""
+
+
+def _link(label: str, name: str, content: bytes) -> str:
+    if len(content) > _LINKED_BYTES:
+        address = quote(_keep(name, content).as_posix())  # Jupyter serves what lies beside the notebook
     else:
-        display(
-            HTML(views.framed(_link(report.docx, "report.docx") + _link(archive, "the whole folder (zip)")))
-        )
+        address = f"data:application/octet-stream;base64,{b64encode(content).decode()}"
+    return f'<a class="button" download="{escape(name)}" href="{address}">Download {label}</a>'
 
 
-def _link(path: Path, label: str) -> str:
-    if path.stat().st_size > _LINKED_BYTES:
-        return f"<p>{views.text(f'Too large for a link: {label} is at {path}')}</p>"
-    address = f"data:application/octet-stream;base64,{b64encode(path.read_bytes()).decode()}"
-    return f'<a class="button" download="{escape(path.name)}" href="{address}">Download {label}</a>'
-
-
-def _watched(start: Callable[[dict[str, Any]], Report]) -> Report:
-    progress, log, drawn = Progress(), list[str](), 0.0
-    box = display(HTML(views.progress_view(progress.status, log)), display_id=True)
-
-    def draw(view: str) -> None:
-        if box:  # None outside a kernel
-            box.update(HTML(view))
-
-    def on_event(event: Event) -> None:
-        nonlocal drawn
-        if line := progress.follow(event):
-            log.append(line)
-        if event.kind != "reading" or time.monotonic() - drawn > _REDRAW_SECONDS:
-            drawn = time.monotonic()
-            draw(views.progress_view(progress.status, log))
-
-    try:
-        report = start({"on_event": on_event, "ask": ask_user if someone_is_there() else None})
-    except SwissknifeError as error:
-        draw(views.panel([str(error)], warning=True))
-        # IPython shows this instead of a traceback through our code.
-        error._render_traceback_ = lambda message=str(error): [message]  # type: ignore[attr-defined]
-        raise
-    draw(views.summary_view(report, "set WEB = True"))
-    return report
+def _keep(name: str, content: bytes) -> Path:
+    return _DOWNLOADS / RunFolder(_DOWNLOADS).write(name, content)
