@@ -1,3 +1,7 @@
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
+
 import pytest
 
 from swissknife.report.tieout.summary import outcome
@@ -111,3 +115,14 @@ def test_the_summary_has_counts_then_problems_then_every_claim(check):
     text = check("Wages were $2,315 thousand. Maintenance was $821 thousand.").markdown.read_text("utf-8")
     order = ["2 claims: 1 found, 1 differs", "The source gives 812", "## Every claim", "Wages \\| 2,315"]
     assert sorted(order, key=text.index) == order
+
+
+def test_links_are_fetched_only_with_the_web_on(check, tmp_path):
+    (site := tmp_path / "site").mkdir()
+    (site / "piers.txt").write_text("The new piers cost $95.4 million to build.", "utf-8")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=site)) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        draft = f"The [new piers](http://127.0.0.1:{server.server_port}/piers.txt) cost $95.4 million."
+        reports = [check(draft, web=web, allow_hosts="127.0.0.1") for web in (None, True)]
+        server.shutdown()
+    assert [(len(r.sources), r.claims[0].verdict.status) for r in reports] == [(2, "unchecked"), (3, "found")]
