@@ -1,16 +1,16 @@
 """The first message: the question, the sources and their best passages, so that no step goes on listing."""
 
-from collections import Counter
 from dataclasses import replace
 from datetime import date
 
 from swissknife.agent.context import Context
 from swissknife.agent.opening import opening_passages
 from swissknife.agent.prompts import render
+from swissknife.agent.structure import likely_headings
 from swissknife.agent.translating import in_sources_languages
 from swissknife.errors import SourceError
 from swissknife.library.library import Library
-from swissknife.library.source import Heading, Passage, Source
+from swissknife.library.source import Passage, Source
 from swissknife.report.digest.question import asks_for_figures, asks_for_summary, has_topic, split_question
 from swissknife.text.cutting import terms
 from swissknife.toolset.looking import chart_line
@@ -70,22 +70,10 @@ def _describe(library: Library, source: Source, outline_characters: int, is_summ
     if source.unread_pages:
         line += f". Not searchable, so try read_pages on p. {clip(str(list(source.unread_pages)), 60)}"
     if is_summary and len(source.outline) < _FEWEST_HEADINGS and outline_characters >= 100:
-        source = replace(source, outline=_page_openings(library, source, outline_characters // 50))
+        source = replace(source, outline=likely_headings(library, source, outline_characters // 52))
     if outline_characters >= 100 and source.outline:
         line += f". Outline: {outline(source, outline_characters)}"
     return line
-
-
-def _page_openings(library: Library, source: Source, most: int) -> tuple[Heading, ...]:
-    """For want of headings, the first line of evenly spaced pages that is no running head."""
-    numbers = range(1, source.page_count + 1, source.page_count // most + 1)
-    tops = {
-        n: [line.strip("0123456789 ") for line in library.text(source.id, n).splitlines()[:8]]
-        for n in numbers
-    }
-    seen = Counter(line for top in tops.values() for line in set(top))
-    own = {n: [line for line in top if len(line) > 8 and seen[line] < 3] for n, top in tops.items()}
-    return tuple(Heading(1, lines[0], number) for number, lines in own.items() if lines)
 
 
 def _figures(workspace: Workspace, passages: list[Passage], asked: str, is_whole: bool) -> list[str]:
