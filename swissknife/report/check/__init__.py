@@ -2,7 +2,7 @@
 
 from swissknife.report.check.calculated import Calculated
 from swissknife.report.check.facts import Fact, facts, numbers_in
-from swissknife.report.check.inputs import Given, check_inputs, quote_for
+from swissknife.report.check.inputs import Given, check_inputs, quote_for, scale_of
 from swissknife.report.check.matching import holds
 from swissknife.report.check.rules import check_against, check_claim
 from swissknife.report.check.spans import Cited
@@ -21,4 +21,5 @@ __all__ = [
     "holds",
     "numbers_in",
     "quote_for",
+    "scale_of",
 ]

@@ -18,6 +18,7 @@ class Calculated(NamedTuple):
     label: str = ""
     wrong_years: frozenset[int] = frozenset()  # for which its inputs' rows have other values
     fault: str = ""  # what is wrong with one of its inputs
+    powers: frozenset[int] = frozenset()  # of a sum or a difference, which has its inputs' scale
 
 
 def stated_by(clause: Clause, results: Sequence[Calculated]) -> list[Calculated]:
@@ -32,11 +33,13 @@ def stated_by(clause: Clause, results: Sequence[Calculated]) -> list[Calculated]
 
 
 def _powers(clause: Clause, result: Calculated) -> set[int]:
-    """A formula has no unit, so unless it makes a percentage, any usual scale will do."""
+    """A formula has no unit, so unless it is a percentage or a sum, any usual scale will do."""
     number, units = clause.fact.number, clause.units
     assert number
     if result.is_percentage:
         return {0, number.power} if number.is_share or not (number.unit or number.power > 0) else set()
+    if result.powers:
+        return set() if number.is_share else {*result.powers, *([] if number.power else [0])}
     if number.is_share or (units.percent and not number.unit and not number.power):
         return {0, 2, number.power}
     return {0, *(power for power in (3, 4, 6, 8, 9) if power <= max([number.power, *units.powers]))}

@@ -1,12 +1,13 @@
 """A calculation's inputs, checked as claims."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from swissknife.report.check.clauses import Clause, Units
 from swissknife.report.check.facts import Fact
-from swissknife.report.check.matching import places_of_value
+from swissknife.report.check.matching import places_of_value, powers_of
 from swissknife.report.check.placement import wrong_clause, wrong_column, wrong_row, wrong_year
 from swissknife.report.check.spans import Place, read
 from swissknife.report.check.verdict import Fault
@@ -53,6 +54,18 @@ def check_inputs(inputs: Sequence[Given], label: str) -> tuple[str, frozenset[in
     if year_in(label) in wrong:
         return f"the label says {year_in(label)}, but an input is from another year.", wrong
     return "", wrong
+
+
+def scale_of(inputs: Sequence[Given]) -> frozenset[int]:
+    """The powers of ten that the values leave out, if the pages state them for every input."""
+    powers: set[int] = set()
+    for given in inputs:
+        for place in _placed(given, given.name)[0]:
+            if not (place.number and given.value and powers_of(place)) or place.number.is_share:
+                return frozenset()
+            included = round(math.log10(abs(given.value) / place.number.readings[0][0]))
+            powers |= {power - included for power in powers_of(place)}
+    return frozenset(powers)
 
 
 def _words(name: str) -> str:

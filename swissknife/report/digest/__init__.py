@@ -42,7 +42,7 @@ def digest(question: str, library: "Library", notice: str = "") -> str:
 
 
 def is_digest(draft: str) -> bool:
-    return draft.startswith(f"# {phrases.DIGEST_TITLE}\n")
+    return draft.startswith(f"# {phrases.DIGEST_TITLE}\n\n{phrases.DIGEST_OPENING}")
 
 
 class _Digest:

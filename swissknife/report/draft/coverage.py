@@ -33,7 +33,8 @@ def read_statements(blocks: list[Node], draft: str) -> list[Statement]:
             heading = group[-1:]
         elif kind == "table":
             around = lead_in + credit + heading + group[:1]
-            group = group[:1] + [_cover_cells(_covered(row, around, always=True)) for row in group[1:]]
+            body = [_cover_cells(_covered(row, around, always=True)) for row in group[1:]]
+            group = [_cover_header(group[0], body), *body]
         elif heading and _is_bibliography(heading[0]) and _are_entries(kind, group):
             items = dict.fromkeys(s.block for s in group)
             group = [whole("figure" if item.kind == "figure" else "reference", item, draft) for item in items]
@@ -69,7 +70,11 @@ def _split(block: Node, place: str, draft: str) -> Iterator[tuple[str, list[Stat
 
 
 def _as_label(statement: Statement) -> Statement:
-    return replace(statement, kind="label") if statement.kind == "sentence" else statement
+    """Not "Conclusion: it broke the covenant", which only looks like a source line."""
+    opening, _, rest = statement.prose.casefold().replace("：", ":").rpartition(":")
+    names_source = any(word[:5] in opening for word in BIBLIOGRAPHY_HEADINGS)
+    is_label = names_source or len(rest.split()) < 4 or not statement.prose[:1].isalnum()
+    return replace(statement, kind="label") if is_label and statement.kind == "sentence" else statement
 
 
 def _are_entries(kind: str, group: list[Statement]) -> bool:
@@ -114,6 +119,10 @@ def _cover_list(group: list[Statement], around: list[Statement]) -> list[Stateme
         if statement.kind == "label":
             opener = [statement]
     return covered
+
+
+def _cover_header(header: Statement, body: list[Statement]) -> Statement:
+    return replace(header, covered_by=tuple(dict.fromkeys(c for row in body for c in row.citations)))
 
 
 def _cover_cells(row: Statement) -> Statement:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from swissknife.report.check import (
@@ -13,7 +13,9 @@ from swissknife.report.check import (
     Verdict,
     check_against,
     check_inputs,
+    facts,
     holds,
+    scale_of,
 )
 from swissknife.report.draft.citations import MAX_PAGES, Citation
 from swissknife.report.ledger.entries import (
@@ -36,6 +38,8 @@ if TYPE_CHECKING:
 _PAGES_TRIED = 12
 _PLACES_NAMED = 3
 _PERCENTAGE = re.compile(r"/.*\*\s*100(?:\.0)?\s*$|^\s*100(?:\.0)?\s*\*.*/")
+_NOT_A_SUM = re.compile(r"[*/]|\b(?:sqrt|log|exp)\(")
+NO_RESULT = "It states no result of the calculation or query that it cites."
 _NEAR = 3  # pages
 
 
@@ -130,6 +134,8 @@ class Records:
         results = [self._calculated(e) for e in self._entries_of(citations) if isinstance(e, Calculation)]
         pages = [Cited(item.content, item.identity) for item in evidence]
         verdict, quotes = check_against(claim, pages, context=context, known=results)
+        if verdict.status == "found" and self._rests_on_own_words(claim, citations, context):
+            verdict = replace(verdict, status="unchecked", reason=NO_RESULT, may_clear=True)
         return verdict, {
             item.page: quote for item, quote in zip(evidence, quotes, strict=True) if item.page and quote
         }
@@ -161,6 +167,24 @@ class Records:
         places += [Citation(p.source, (p.number,)) for p in tried if holds(self.library.text(*p), fact)]
         return places[:_PLACES_NAMED]
 
+    def _rests_on_own_words(self, claim: str | Table | Cell, cited: Sequence[Citation], context: str) -> bool:
+        """A calculation's label and a query's names and conditions are the writer's, and prove nothing."""
+        entries = [e for e in self._entries_of(cited) if isinstance(e, Calculation | Query)]
+        if not entries or isinstance(claim, Table):
+            return False
+        words = claim if isinstance(claim, str) else claim.text
+        cells = [str(v) for e in entries if isinstance(e, Query) for row in e.rows for v in row]
+        stated = [fact for fact in facts(words) if fact.number and fact.kind != "year"]
+        if stated and not cells:
+            return False
+        given = [cell for cell in cells if not any(f"'{cell}'" in getattr(e, "sql", "") for e in entries)]
+        values = [value for entry in entries for value in values_of(entry)]
+        absent = check_against(claim, given, context=context, known=values)[0].missing
+        if any(fact.text not in absent for fact in stated) if stated else any(c in words for c in given):
+            return False
+        pages = [item.content for item in self.evidence(cited) if item.page]
+        return check_against(claim, pages, context=context)[0].status != "found"
+
     def _identity(self, page: PageRef) -> str:
         source = self.library.source(page.source)
         return ", ".join(filter(None, [source.title, source.author, source.date]))
@@ -174,9 +198,10 @@ class Records:
         ]
         fault, wrong_years = check_inputs(inputs, entry.label)
         is_percentage = bool(_PERCENTAGE.search(entry.formula))
-        return Calculated(
-            entry.value, is_percentage, entry.label, wrong_years, fault and f"In {entry.id}, {fault}"
-        )
+        is_sum = len(inputs) == len(entry.inputs) and not _NOT_A_SUM.search(entry.formula)
+        powers = scale_of(inputs) if is_sum else frozenset()
+        fault = fault and f"In {entry.id}, {fault}"
+        return Calculated(entry.value, is_percentage, entry.label, wrong_years, fault, powers)
 
     def _entries_of(self, citations: Sequence[Citation]) -> list[Entry]:
         return [self.entries[c.source] for c in self.follow(citations) if c.source in self.entries]

@@ -1,7 +1,7 @@
 """Checking every claim of a draft: by the rules, and then by a judge of meaning."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -12,12 +12,12 @@ from swissknife.report.draft.statements import Statement
 from swissknife.report.ledger import Ledger
 from swissknife.report.ledger.records import Records
 from swissknife.report.review.cases import Judge
-from swissknife.report.review.cited import CitedCheck
+from swissknife.report.review.cited import CitedCheck, as_aside, may_state
 from swissknife.report.review.claims import Claim as Claim
 from swissknife.report.review.claims import merged
 from swissknife.report.review.feedback import feedback
 from swissknife.report.review.findings import Finding
-from swissknife.report.review.own_words import is_own_view
+from swissknife.report.review.own_words import amounts, is_own_view, own_facts, without
 from swissknife.report.review.typed import repeats_source_list
 from swissknife.report.review.uncited import UncitedCheck
 
@@ -73,7 +73,12 @@ class Reviewer:
             finding for finding in findings if not uncited.takes_over(finding, rows[finding.statement])
         ]
         done = {finding.statement for finding in findings}
-        rest = [uncited.check(part) for part in rows if part not in done and _states(part, is_written)]
+        rest = []
+        for part in (part for part in rows if part not in done):
+            if _states(part, is_written):
+                rest.append(uncited.check(part))
+            elif self._judge and part.kind in ("heading", "label") and may_state(part):
+                rest.append(as_aside(uncited.check(part)))
         findings += map(uncited.conclude, self._judged(rest, is_written))
 
         claims = defaultdict(list)
@@ -85,18 +90,22 @@ class Reviewer:
         if not self._judge or not is_written:
             return findings
         cases = self._judge.read([finding.case for finding in findings])
-        return [replace(finding, case=case) for finding, case in zip(findings, cases, strict=True)]
+        return [finding.judged(case) for finding, case in zip(findings, cases, strict=True)]
 
 
 def _states(statement: Statement, is_written: bool) -> bool:
-    """Whether it may state a fact. A caption or a lead-in does so only with a figure."""
+    """Whether it may state a fact. A caption, a lead-in or a heading does so only with a figure."""
     if statement.kind in ("sentence", "cell", "quote") and is_written:
         return bool(statement.prose)
-    return statement.kind != "heading" and bool(numbers_in(statement.prose))
+    if statement.kind == "heading":
+        return is_written and not statement.cells and bool(amounts(statement.prose))
+    return bool(numbers_in(statement.prose))
 
 
 def _counts(finding: Finding) -> bool:
-    """A citation says that there is a fact, even if a judge sees none."""
-    statement = finding.statement
-    is_cited = bool(statement.own) or bool(finding.citations and numbers_in(statement.prose))
-    return finding.case.needs_source or (is_cited and not is_own_view(statement.words))
+    """A citation or a figure says that there is a fact, even if a judge sees none."""
+    statement, words = finding.statement, finding.statement.prose
+    if finding.is_aside:
+        return finding.verdict.status == "missing" and finding.verdict.checked_by != "rules"
+    is_fact = statement.own or statement.kind == "figure" or numbers_in(without(words, own_facts(words)))
+    return finding.case.needs_source or (bool(is_fact) and not is_own_view(statement.words))

@@ -17,6 +17,8 @@ class Finding:
     case: Case
     citations: tuple[Citation, ...] = ()
     pages: tuple[PageRef | None, ...] = ()  # of each piece of evidence; None for a ledger entry
+    doubt: str = ""  # why the rules cannot vouch for one of its figures, whatever a judge says
+    is_aside: bool = False  # a heading, lead-in or caption with no figure, which counts only if contradicted
 
     @classmethod
     def settled(cls, statement: Statement, verdict: Verdict) -> Self:
@@ -29,6 +31,11 @@ class Finding:
 
     def with_verdict(self, verdict: Verdict) -> Self:
         return replace(self, case=replace(self.case, verdict=verdict))
+
+    def judged(self, case: Case) -> Self:
+        if self.doubt and case.verdict.status == "found":
+            case = replace(case, verdict=replace(case.verdict, status="unchecked", reason=self.doubt))
+        return replace(self, case=case)
 
     def claim(self, row: Statement | None) -> Claim:
         pairs = zip(self.pages, self.case.quotes, strict=False)

@@ -1,9 +1,11 @@
 """What a writer may say with no source: assumptions, advice, thresholds and the question's words."""
 
 import re
+from itertools import pairwise
 
-from swissknife.report.check import Fact, facts, holds
+from swissknife.report.check import Fact, facts, holds, numbers_in
 from swissknife.report.check.vocabulary import OVER, UNDER
+from swissknife.text.cutting import terms
 
 _OWN_VIEW = re.compile(
     r"\b(?:I|we|this (?:report|brief|memo|analysis))(?: ha(?:ve|s))? "
@@ -13,32 +15,50 @@ _OWN_VIEW = re.compile(
     r"|(?<!\bthat )\b(?:you|we|investors) should\b",
     re.IGNORECASE,
 )
-_GROUNDS = re.compile(r";|\b(?:because|since|given|after|which|although|but)\b|, as\b")
-_COMPARED = re.compile(rf"\b(?:(?P<over>{OVER})|{UNDER}) (?:(?:the|an?) (?:\w+ )?)?\Z", re.IGNORECASE)
-_NEW_SUBJECT = re.compile(r";|\b(?:and|while|whereas|with)\b")
-_YARDSTICK = re.compile(r"\b(?:threshold|benchmark|rule of thumb|(?:usual|common|general|typical)ly)\b")
+_GROUNDS = re.compile(
+    r";|\b(?:because|since|given|after|which|whose|although|but|note|know|aware|remember|(?<=onsider )that)\b"
+    r"|, (?:as|so|and)\b"
+)
+_OPENING_WORDS = 5  # as in "For the rest of this, I assume". Any more may state a fact of their own.
+_COMPARED = re.compile(rf"\b(?:(?P<over>{OVER})|{UNDER}) (?P<named>(?:the|an?) (?:\w+ ){{0,2}})?\Z", re.I)
+_NEW_SUBJECT = re.compile(r";|\b(?:and|while|whereas|with|including)\b")
+_YARDSTICK = re.compile(r"\b(?:threshold|benchmark|rule of thumb)\b")
+_CUSTOM = re.compile(r"\b(?:usual|common|general|typical)ly\b")
 
 
 def is_own_view(words: str) -> bool:
     """Whether it only assumes, advises or asks, and gives no grounds."""
-    return words.endswith(("?", "？")) or (bool(_OWN_VIEW.search(words)) and not _GROUNDS.search(words))
+    view = _OWN_VIEW.search(words)
+    opens = view and len(words[: view.start()].split()) <= _OPENING_WORDS
+    return words.endswith(("?", "？")) or (bool(opens) and not _GROUNDS.search(words))
 
 
 def own_facts(words: str) -> list[Fact]:
-    """Figures and quotations that are assumed or advised, or that another figure is measured against."""
+    """Figures and quotations that are assumed or advised, or that something is measured against."""
     view = _OWN_VIEW.search(words)
     grounds = _GROUNDS.search(words, view.end()) if view else None
     viewed = range(view.start(), grounds.start() if grounds else len(words)) if view else range(0)
-    return [fact for fact in facts(words) if fact.start in viewed] + thresholds(words)
+    limits = thresholds(words)
+    return [f for f in facts(words) if f.start in viewed or f in limits or _is_yardstick(f, words)]
 
 
 def thresholds(words: str) -> list[Fact]:
-    found = facts(words)
-    return [fact for fact in found if _is_threshold(fact, found, words)]
+    """As the second figure in "0.96, below 1.0": the first one shows that the comparison is true."""
+    return [limit for figure, limit in pairwise(numbers_in(words)) if _is_threshold(figure, limit, words)]
 
 
 def asked_facts(words: str, question: str) -> list[Fact]:
     return [fact for fact in facts(words) if question and holds(question, fact)]
+
+
+def amounts(words: str) -> list[Fact]:
+    """Without the numbers that a heading has of its own, as in "2.1 Top 10 risks ($000)"."""
+    return [
+        fact
+        for fact in numbers_in(words)
+        if fact.number and fact.number.readings[0][0] not in (0, 1)
+        if fact.number.unit or fact.number.power or fact.number.magnitude > 100
+    ]
 
 
 def without(words: str, left_out: list[Fact]) -> str:
@@ -47,14 +67,24 @@ def without(words: str, left_out: list[Fact]) -> str:
     return words
 
 
-def _is_threshold(fact: Fact, found: list[Fact], words: str) -> bool:
-    """As the second figure in "0.96, below 1.0", where the comparison must also be true."""
-    compared = _COMPARED.search(words, max(fact.start - 40, 0), fact.start)
-    if not compared or not fact.number or fact.kind != "number":
+def _is_threshold(figure: Fact, limit: Fact, words: str) -> bool:
+    """Not in "above the $90 of 2023" or "340 people, over 200 of them engineers", which state a fact."""
+    compared = _COMPARED.search(words, figure.end, limit.start)
+    if not (compared and figure.number and limit.number) or figure.number.unit != limit.number.unit:
         return False
-    earlier = [other for other in found if other.kind == "number" and other.end <= compared.start()]
-    for other in earlier[-1:]:
-        is_alike = other.number and other.number.unit == fact.number.unit
-        if is_alike and not _NEW_SUBJECT.search(words, other.end, fact.start):
-            return (float(other.value) > float(fact.value)) == bool(compared["over"])
-    return (not fact.number.unit and fact.value in (0, 1)) or bool(_YARDSTICK.search(words))
+    rest = re.split(r"[,;:(]|\.(?!\d)|\b(?:and|but|so|which)\b", words[limit.end :])[0]
+    is_bare = not compared["named"] and terms(rest) <= terms(words[figure.end : compared.start()])
+    return (
+        (is_bare or _is_yardstick(limit, words))
+        and not _NEW_SUBJECT.search(words, figure.end, limit.start)
+        and (float(figure.value) > float(limit.value)) == bool(compared["over"])
+    )
+
+
+def _is_yardstick(fact: Fact, words: str) -> bool:
+    """As in "a ratio below 1.0" or "above the usual 30% threshold"."""
+    if not (fact.kind == "number" and fact.number and _COMPARED.search(words[: fact.start][-40:])):
+        return False
+    is_ratio = fact.number.is_share or not (fact.number.unit or fact.number.power)
+    is_customary = is_ratio and _CUSTOM.search(words)
+    return (not fact.number.unit and fact.value in (0, 1)) or bool(is_customary or _YARDSTICK.search(words))

@@ -180,3 +180,87 @@ def test_a_follow_up_pays_only_for_its_new_claims(model):
     second = swissknife.research(QUESTION, ANNUAL).follow_up("Say it twice.")
     assert [claim.verdict.checked_by for claim in second.claims] == ["gpt-6.2-sol"] * 2
     assert [text.split()[2] for text in asked(model)] == ["carried", "ran"]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "# A record harvest of 7,300 tonnes",
+        "| Fruit sales | $77.7 million |\n|-|-|\n| Sales in 2024 [@orchard, p. 2] | 91.5 |",
+        "Investors should note the harvest of 7,300 tonnes.",
+        "We recommend the orchard, whose harvest was 7,300 tonnes [@orchard, p. 1].",
+        "The orchard harvested 4,820 tonnes, above the 3,100 tonnes of last year [@orchard, p. 1].",
+        "The orchard employed 312 seasonal workers, over 200 of them students [@orchard, p. 1].",
+        "The orchard typically earns more than $500 million [@orchard, p. 1].",
+    ],
+)
+def test_an_invented_figure_is_missing_wherever_it_stands(review, draft):
+    assert statuses(review(draft))[0] == "missing"
+
+
+@pytest.mark.parametrize("heading", ["2.1 The top 10 risks", "Sales ($000)", "Results for 2024"])
+def test_a_headings_own_numbers_are_no_claims(review, heading):
+    assert statuses(review(f"# {heading}\n\n{HARVEST}")) == ["found"]
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "The orchard harvested 7,300 tonnes of apples [@orchard, p. 1].",
+        "The orchard harvested 7,300 tonnes of apples.",
+        "The orchard harvested 7,300 tonnes of apples [@orchard, p. 1].\n\nIt picked 7,300 tonnes.",
+        "The orchard harvested `6,100` tonnes of apples.",
+        "We assume a harvest of 6,100 tonnes of apples [@orchard, p. 1].",
+    ],
+)
+def test_no_judge_clears_an_absent_figure(orchard, ledger, model, draft):
+    model.judge = lambda body: by_claim(
+        {claim["text"]: ["supported", "harvested 4,820 tonnes"] for claim in claims_in(body)}
+    )(body)
+    reviewer = Reviewer(orchard, ledger, named_judge("reader"), "Did it harvest 7,300 tonnes?")
+    *wrong, right = statuses(reviewer.review(f"{draft}\n\n{HARVEST}"))
+    assert (set(wrong), right) == ({"unchecked"}, "found")
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        f"- {HARVEST}\n\nConclusion: the orchard is nearly bankrupt.",
+        f"{HARVEST}\n\nThe orchard is nearly bankrupt, so investors should sell.",
+        f"{HARVEST}\n\nThe orchard exported 4,820 tonnes of apples.",
+        f"# Evidence digest\n\n{HARVEST}\n\nThe orchard is nearly bankrupt.",
+    ],
+)
+def test_an_unsupported_remark_is_counted_and_not_found(review, draft):
+    first, second = statuses(review(draft))
+    assert first == "found" != second
+
+
+@pytest.mark.parametrize(("verdict", "expected"), [("contradicted", ["missing"]), ("absent", [])])
+@pytest.mark.parametrize("shape", ["# {}", "# {} [@orchard, p. 1]", "{}:"])
+def test_a_heading_or_lead_in_counts_when_it_is_contradicted(judged, model, shape, verdict, expected):
+    words = "The orchard harvested no apples"
+    model.judge = by_claim({text: [verdict, "harvested 4,820 tonnes"] for text in (words, f"{words}:")})
+    assert statuses(judged(f"{shape.format(words)}\n\n- {HARVEST}")) == [*expected, "found"]
+
+
+def test_a_calculation_vouches_for_its_result_alone(review, ledger):
+    inputs = {"a": (91.5, "orchard, p. 2"), "b": (84.2, "orchard, p. 2")}
+    ledger.calculate("a - b", inputs, "growth of fruit sales after the takeover")
+    amounts = [f"Fruit sales grew by {amount}" for amount in ("$7.3 million", "$7.3 billion", "7.3%")]
+    draft = "\n\n".join(f"{words} [@calc-1]." for words in [*amounts, "Growth came after the takeover"])
+    assert statuses(review(draft)) == ["found", "missing", "missing", "unchecked"]
+
+
+def test_struck_out_words_cannot_be_quoted(orchard, review, tmp_path):
+    (tmp_path / "terms.md").write_text("~~It is agreed. The fee is $750 a week. So be it.~~\n\nPay on time.")
+    orchard.add(tmp_path / "terms.md")
+    assert statuses(review("> The fee is $750 a week. [@terms]")) == ["missing"]
+
+
+def test_a_querys_condition_is_not_its_result(orchard, review, ledger, tmp_path):
+    (tmp_path / "orders.csv").write_text("region,revenue\nNorth,120\nSouth,310\nEast,287\n")
+    orchard.add(tmp_path / "orders.csv")
+    ledger.query("SELECT count(*) AS orders FROM orders WHERE revenue > 250")
+    draft = "There were 250 orders [@query-1].\n\n2 orders had revenue above 250 [@query-1]."
+    assert statuses(review(draft)) == ["unchecked", "found"]
