@@ -60,7 +60,9 @@ def ranges(fact: Fact, units: Units) -> Iterator[tuple[float, float, int]]:
         # Final zeros are rounding in "about 300" and "33,000", but "300" alone means 300.
         if zeros and (fact.hedge or (value >= 1000 and len(digits) - zeros > 1)):
             step = max(step, min(10.0**zeros, value / 5))
-        below, above = {"over": (0.5 if zeros == 0 else 0, 1), "under": (1, 0.5)}.get(fact.hedge, (0.5, 0.5))
+        # "Up to 8.4" may be 8.43, but 1.04 is not "below 1.0".
+        slack = 0 if step < 1 and value % 1 == 0 else 0.5
+        below, above = {"over": (0, 1), "under": (1, slack)}.get(fact.hedge, (0.5, 0.5))
         low, high = value * (1 - 1e-12) - below * step, value * (1 + 1e-12) + above * step
         for power in {number.power, *(() if number.power or number.is_share else units.powers)}:
             yield low * 10.0**power, high * 10.0**power, power

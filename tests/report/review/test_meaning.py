@@ -264,3 +264,10 @@ def test_a_querys_condition_is_not_its_result(orchard, review, ledger, tmp_path)
     ledger.query("SELECT count(*) AS orders FROM orders WHERE revenue > 250")
     draft = "There were 250 orders [@query-1].\n\n2 orders had revenue above 250 [@query-1]."
     assert statuses(review(draft)) == ["unchecked", "found"]
+
+
+@pytest.mark.parametrize(("bound", "ratio"), [("above", "0.96"), ("below", "1.04")])
+def test_rounding_does_not_carry_a_figure_across_a_bound(bound, ratio):
+    assert (
+        swissknife.check_claim(f"The ratio was {bound} 1.0.", f"The ratio was {ratio}.").status == "missing"
+    )
