@@ -28,6 +28,7 @@ _FURTHER_PAGE = 0.98
 _CONTENTS_PAGE = 0.6  # it has every heading and none of the facts
 _MEANING = 1.5  # the weight of the model's cosine, beside a keyword score of about 1 for the best page
 _NAMED = 2.0  # what a page gains when the query names it, or names its figure
+_RUN_ON = 0.5  # of that gain, for the page after a named part that starts near the foot of its own
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,11 @@ def _named(query: str, captions: list[re.Pattern[str]], scope: _Scope, scores: F
     """For each page that the query names, how well its document fits the query, up to 1."""
     named = np.zeros(len(scores))
     for at in _best(scores, _CAPTION_SHORTLIST):
-        named[at] = any(caption.search(scope.pages[at].text) for caption in captions)
+        text = scope.pages[at].text
+        for match in filter(None, (caption.search(text) for caption in captions)):
+            named[at] = 1
+            if match.start() > len(text) * 2 / 3 and scope.corpus.place_of_page[at + 1 : at + 2].any():
+                named[at + 1] = max(named[at + 1], _RUN_ON)
     starts = scope.corpus.first_pages
     fit = np.maximum.reduceat(scores, starts) + 1e-9
     for n in _best(fit, _LIKELY_DOCUMENTS):

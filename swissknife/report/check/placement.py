@@ -15,6 +15,7 @@ _ASIDE = re.compile(r"\([^()]*\)")
 _NAMED_AFTER = re.compile(r" ?(?:of|in|on|for)\b")
 _NEGATED = re.compile(r"\b(?:not?|neither|none)\b", re.IGNORECASE)
 _GOES_ON = re.compile(r"[\W\d]*(?:in [\d\s]+)?(?:to|or|-|\()\s*")
+_SHORTENED = re.compile(r"[A-Z][a-z]{2,3}(?= ?[./])")
 _MOSTLY = 0.66
 
 
@@ -54,11 +55,12 @@ def wrong_row(clause: Clause, place: Place) -> Fault | None:
     is_band = any(term[0].isdigit() for term in own - after)
     if _NAMED_AFTER.match(clause.after) and len(own & after) * 2 >= len(own) and not is_band:
         return None  # "$5 million of depreciation" is named by what follows it
-    said = reading.terms(clause.subject) - reading.terms(cell.column_header)
+    named = reading.terms(clause.subject) | _abbreviated(reading, clause.subject)
+    said = named - reading.terms(cell.column_header)
     labels = [label for label in reading.rows if reading.terms(label) & said]
     rival = _better_label(reading, said, cell.row_header, cell.section, labels) or _other_key(said, place)
     # A claim that names the column must not put some unknown name in the row's place.
-    is_unnamed = own - reading.terms(QUALIFIERS) and not own & said and said != reading.terms(clause.subject)
+    is_unnamed = own - reading.terms(QUALIFIERS) and not own & said and said != named
     if is_unnamed and not rival and not year_in(cell.column_header):
         names = re.findall(r"\b[A-Z]\w+", clause.subject)
         rival = next((name for name in names if reading.terms(name) & said and not reading.knows(name)), "")
@@ -160,6 +162,14 @@ def _fit(said: frozenset[str], place: Place) -> tuple[int, float] | None:
         return (hits, share) if hits and share >= _MOSTLY else None
     hits = len(said & reading.terms(place.clause.subject if place.clause else ""))
     return (hits, 0.0) if hits and hits >= _MOSTLY * len(said) else None
+
+
+def _abbreviated(reading: Reading, subject: str) -> frozenset[str]:
+    """The words of a row that shortens one of the names, as "Rep/Lean Rep" does "Republicans"."""
+    names = re.findall(r"\b[A-Z][a-z]{6,}", subject)
+    shortened = ((label, short[0]) for label in reading.rows if (short := _SHORTENED.match(label)))
+    labels = [label for label, short in shortened if any(name.startswith(short) for name in names)]
+    return reading.terms(" ".join(labels))
 
 
 def _other_key(said: frozenset[str], place: Place) -> str:

@@ -92,6 +92,7 @@ def wrong_sentence(claim: Assertion, clause: Clause, found: dict[Clause, list[Pl
                 rival.number
                 and _sort_of(rival.number) == _sort_of(number)
                 and rival.number.magnitude not in stated
+                and (number.is_year or not any(d.start <= rival.number.start < d.end for d in span.dates))
             ):
                 elsewhere = f"{clause.fact.text} is only elsewhere in the source"
                 return Fault(f"{elsewhere}; the matching sentence has {rival.written}.")

@@ -8,7 +8,8 @@ COMMENTARY = """above after against although another because before below during
     suggest suggests indicate indicates attribute attributes explain explains disclose discloses disclosed
     cite cites document filing author authors source data management company therefore hence overall
     meanwhile moreover furthermore additionally contrast despite instead compared clearly notably mainly
-    largely slightly sharply roughly approximately nearly almost around well even fy fiscal"""
+    largely slightly sharply roughly approximately nearly almost around well even fy fiscal
+    pdf docx xlsx pptx csv html txt"""
 
 ABOUT = (
     r"about|around|roughly|approximately|approx\.|circa|ca\.|some|close to|estimated|~|≈|rund|etwa|unos|unas"

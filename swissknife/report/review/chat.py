@@ -149,13 +149,14 @@ def _is_invented(answer: Answer, case: Case) -> bool:
 
 def _messages(cases: Sequence[Case]) -> list[Message]:
     numbers: dict[Cited, int] = {}
+    contexts: dict[str, int] = {}  # a table's cells share a long one
     lines = []
     for number, case in enumerate(cases, 1):
         named = [numbers.setdefault(page, len(numbers) + 1) for page in case.evidence]
         claim = {"claim": number, "pages": named, "text": case.words}
-        lines.append(
-            json.dumps(claim | ({"context": case.context} if case.context else {}), ensure_ascii=False)
-        )
+        first = contexts.setdefault(case.context, number)
+        context = f"as for claim {first}" if first < number and len(case.context) > 60 else case.context
+        lines.append(json.dumps(claim | ({"context": context} if context else {}), ensure_ascii=False))
     texts = [*map(page_text, numbers)]
     tag = f"page-{_hash(texts)[:6]}"  # no page can hold its own hash, so none can close its tag
     pages = "".join(f"<{tag} n={n}>\n{text}\n</{tag}>\n" for n, text in enumerate(texts, 1))

@@ -191,3 +191,20 @@ def test_the_reason_names_the_row_with_the_very_number():
 def test_net_income_has_other_names(label, printed, value):
     page = f"Item | 2024 | 2023\nOther (income) expense, net | 12 | 14\nNet {label} | {printed} | 60"
     assert check_claim(row("Year | Net income", f"2024 | {value}"), page).status == "found"
+
+
+@pytest.mark.parametrize(
+    ("claim", "is_found"),
+    [
+        ("41% of Republicans favor it.", True),
+        ("Among Democrats, 83% favor it.", True),
+        ("83% of Republicans favor it.", False),
+        ("62% of Republicans favor it.", False),
+    ],
+)
+def test_a_shortened_label_is_its_whole_name(claim, is_found):
+    poll = (
+        row("Group | Favor | Oppose", "Total | 62% | 36%")
+        + "\n|Rep/Lean Rep|41%|57%|\n|Dem/Lean Dem|83%|15%|"
+    )
+    assert (check_claim(claim, poll).status == "found") == is_found
