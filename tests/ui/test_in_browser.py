@@ -1,5 +1,6 @@
 """JupyterLab and the web page, started as the docs say and used in Chromium."""
 
+import random
 import re
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import httpx
+import pymupdf
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -114,7 +116,9 @@ def test_jupyterlab_takes_a_large_upload_and_keeps_it_through_run_all(model, pag
         re.sub("How many passenger[^?]*", "Trips", NOTEBOOK.read_text())
     )
     large = tmp_path / ANNUAL.name
-    large.write_bytes(ANNUAL.read_bytes() + b"\n" * 11 * 2**20)
+    with pymupdf.open(ANNUAL) as pdf:
+        pdf.embfile_add("ballast", random.Random(0).randbytes(11 * 2**20))
+        pdf.save(large)
     model.script = [finish()]
     quiet = ("--no-browser", "--allow-root", "--LabApp.extension_manager=readonly")
 
