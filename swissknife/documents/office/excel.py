@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 import xlrd
@@ -34,11 +34,9 @@ def read_xlsx(name: str, content: bytes, package: Package, main: str) -> list[Sh
     parts = {
         each.get("name"): related[attributes(each)["id"]] for each in book.iterfind("{*}sheets/{*}sheet")
     }
-    texts = [package.first(main, "/sharedStrings"), *parts.values()]
+    texts = {part: package.read(part) for part in (package.first(main, "/sharedStrings"), *parts.values())}
     if marked := {
-        part: _marked(xml)
-        for part in texts
-        if b"rPr>" in (xml := package.read(part)) and _MARKED_RUN.search(xml)
+        part: _marked(xml) for part, xml in texts.items() if b"rPr>" in xml and _MARKED_RUN.search(xml)
     }:
         content = package.with_parts(marked)
     has_tables = any(package.first(part, "/table") for part in parts.values())
@@ -47,7 +45,7 @@ def read_xlsx(name: str, content: bytes, package: Package, main: str) -> list[Sh
     is_stale = attributes(book.find("{*}calcPr")).get("fullCalcOnLoad", "") in ("1", "true")
     sheets = read_values(name, content)
     for sheet in sheets:
-        _complete(sheet, package.read(parts[sheet.name]), styles, is_stale)
+        _complete(sheet, texts.pop(parts[sheet.name]), styles, is_stale)
         for comment in package.xml(package.first(parts[sheet.name], "/comments")).iter("{*}comment"):
             letters, number = re.split(r"(\d+)", comment.get("ref"))[:2]
             words = "".join(text.text or "" for text in comment.iter("{*}t"))
@@ -63,9 +61,10 @@ def read_values(name: str, content: bytes) -> list[Sheet]:
             found = book.get_sheet_by_name(about.name, load_merged_cells=True)
             check_size(name, *(found.end or (0, 0)))
             rows: Any = found.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
-            for row in rows:
-                if CellError in map(type, row):
-                    row[:] = [value.value if isinstance(value, CellError) else value for value in row]
+            if CellError in set(map(type, chain.from_iterable(rows))):
+                rows = [
+                    [value.value if isinstance(value, CellError) else value for value in row] for row in rows
+                ]
             sheet = Sheet.of(about.name, rows)
             sheet.is_hidden = about.visible != SheetVisibleEnum.Visible
             sheet.merged = [(a, b, c - a + 1, d - b + 1) for (a, b), (c, d) in found.merged_cell_ranges or []]
@@ -94,7 +93,10 @@ def read_xls(name: str, content: bytes) -> list[Sheet]:
                     sheet.texts[row][column] = "".join(looks[f].on(text[a:b]) for (a, f), (b, _) in edges)
                 else:
                     _apply(
-                        sheet, row, column, (codes.get(style.format_key, "General"), looks[style.font_index])
+                        sheet,
+                        row,
+                        column,
+                        _style(codes.get(style.format_key, "General"), looks[style.font_index]),
                     )
         for (row, column), note in found.cell_note_map.items():
             sheet.comment(row, column, note.text)
@@ -123,9 +125,9 @@ def _complete(sheet: Sheet, xml: bytes, styles: list[Style], is_stale: bool) -> 
 
 def _apply(sheet: Sheet, row: int, column: int, style: Style) -> None:
     (code, look), value, text = style, sheet.values[row][column], sheet.texts[row][column]
-    if isinstance(value, (float, int)) and not isinstance(value, bool):
+    if type(value) is float or type(value) is int:
         text = displayed(value, code) or text
-    sheet.texts[row][column] = Look(hidden=True).on(text) if code == ";;;" else look.on(text)
+    sheet.texts[row][column] = text if look is _PLAIN else look.on(text)
 
 
 def _styles(styles: Element, has_tables: bool) -> Iterator[Style]:
@@ -140,7 +142,12 @@ def _styles(styles: Element, has_tables: bool) -> Iterator[Style]:
         colour = settings(font).get("color", {})
         is_white = colour.get("rgb", "").upper().endswith("FFFFFF") or colour == {"theme": "0"}
         is_unseen = is_white and style.get("fillId", "0") == "0" and not has_ground
-        yield codes.get(int(style.get("numFmtId", 0)), "General"), replace(_look(font), hidden=is_unseen)
+        code = codes.get(int(style.get("numFmtId", 0)), "General")
+        yield _style(code, replace(_look(font), hidden=is_unseen))
+
+
+def _style(code: str, look: Look) -> Style:
+    return code, replace(look, hidden=True) if code == ";;;" else _PLAIN if look == _PLAIN else look
 
 
 def _look(font: Element | None) -> Look:

@@ -33,7 +33,7 @@ class Sheet:
         check_size(name or "The table", len(values), width)
         for row in values:
             row += [None] * (width - len(row))
-        return cls(name, values, [list(map(plain, row)) for row in values])
+        return cls(name, values, [[v if type(v) is str else plain(v) for v in row] for row in values])
 
     def holds(self, row: int, column: int) -> bool:
         return row < len(self.texts) and column < len(self.texts[row])

@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -98,8 +98,8 @@ class Corpus:
         line_of_word = np.cumsum(starts_line, dtype=np.int32) - 1
         page_of_line = page_of_word[starts_line]
 
-        is_number = np.array([word.isdigit() for word in spellings])[stream]
-        is_stop_word = np.array([word in STOP_WORDS for word in spellings])[stream]
+        is_number = _which(str.isdigit, spellings)[stream]
+        is_stop_word = _which(STOP_WORDS.__contains__, spellings)[stream]
         line_size = np.bincount(line_of_word[~is_number & ~is_stop_word], minlength=len(page_of_line))
         worded = np.flatnonzero(line_size)
         heading_count = _TOP_LINES + np.array([len(above) for above in titles])
@@ -118,6 +118,10 @@ class Corpus:
         )
 
 
+def _which(test: Callable[[str], bool], spellings: list[str]) -> Flags:
+    return np.fromiter(map(test, spellings), bool, len(spellings))
+
+
 def _places(groups: Integers) -> Integers:
     """[4, 4, 4, 7, 7] gives [0, 1, 2, 0, 1]."""
     return np.arange(len(groups)) - np.searchsorted(groups, groups)
@@ -133,11 +137,11 @@ def _number_words(pages: list[str]) -> tuple[Integers, Integers, list[str]]:
 
 def _mend_split_words(stream: Integers, spellings: list[str]) -> Flags:
     """Rewrite "Shee t" as "Sheet" if the whole word is more usual than its start. Returns the leftovers."""
-    numbers = {word: n for n, word in enumerate(spellings)}
+    worded = np.flatnonzero(~_which(str.isdigit, spellings)).tolist()  # a sheet has mostly figures
+    numbers = {spellings[n]: n for n in worded}
     counts = np.bincount(stream, minlength=len(spellings))
-    tail_size = np.array(
-        [len(word) * (word.isascii() and word.isalpha() and word != "a") for word in spellings]
-    )
+    tail_size = np.zeros(len(spellings), int)
+    tail_size[worded] = [len(word) * (word.isascii() and word.isalpha() and word != "a") for word in numbers]
     following = tail_size[stream[1:]]
     suspects = (following == 1) | ((following > 0) & (following <= 3) & (counts[stream[:-1]] <= _RARE))
     at = np.flatnonzero(suspects)
