@@ -20,10 +20,8 @@ _SHORT_TABLE_ROWS = 50  # a few rows of a longer one say nothing that a query do
 
 def opening_passages(library: Library, question: str, queries: list[str], is_whole: bool) -> list[Passage]:
     """What each query needs most, then more while there is room. A whole question leaves out no upload."""
-    queries = [_without_name(library, query) for query in queries]
-    found = (library.search(query, k=_CANDIDATES) for query in queries)
-    rankings = [[p for p in ranking if not lists_contents(p.text)] or ranking for ranking in found]
-    best = [(ranking[0], query) for ranking, query in zip(rankings, queries, strict=True) if ranking]
+    rankings = [_ranking(library, _without_name(library, query), is_whole) for query in queries]
+    best = [ranking[0] for ranking in rankings if ranking]
     if is_whole and len(library.sources) <= _FEW_SOURCES:
         query, met = " ".join(queries), {passage.source for passage, _ in best}
         others = [source.id for source in library.sources if source.id not in met]
@@ -32,13 +30,20 @@ def opening_passages(library: Library, question: str, queries: list[str], is_who
     chosen = [passage for source in sources for passage in _statements(library, source, question)]
     for passage, query in best:
         _add(chosen, _followed(library, passage, query))
-    room = min(_ROOM + _ROOM_PER_QUERY * len(queries), _MOST_ROOM)
-    further = zip_longest(*([(p, query) for p in r[1:]] for r, query in zip(rankings, queries, strict=True)))
+    room = min(_ROOM + _ROOM_PER_QUERY * len(queries), _MOST_ROOM) if is_whole else _ROOM
+    further = zip_longest(*(ranking[1:] for ranking in rankings))
     for passage, query in filter(None, chain.from_iterable(further)):
         if sum(len(each.text) for each in [*chosen, passage]) <= room:
             _add(chosen, _followed(library, passage, query))
     queried = {named.source for named in library.tables().values() if named.table.count > _SHORT_TABLE_ROWS}
     return [p for p in as_shown(library, chosen) if p.source not in queried or "\n|" not in p.text]
+
+
+def _ranking(library: Library, query: str, is_whole: bool) -> list[tuple[Passage, str]]:
+    """A researcher's queries are in the sources' words, so a passage that fits has half of them."""
+    found, wanted = library.search(query, k=_CANDIDATES), terms(query)
+    found = [passage for passage in found if not lists_contents(passage.text)] or found
+    return [(p, query) for p in found if is_whole or 2 * len(terms(p.text) & wanted) >= len(wanted)]
 
 
 def _without_name(library: Library, query: str) -> str:

@@ -34,10 +34,10 @@ def blocks_of(page: Page, passage: str) -> list[Block]:
 
 
 def says_again(passage: str, earlier: str) -> bool:
-    """Whether much of it is in the earlier one, and it has hardly a figure more."""
+    """Whether much of it is in the earlier one, and it has no figure more, a closing page number apart."""
     pairs, held = _pairs(passage), set(_pairs(earlier))
-    new_figures = {word for word in words(passage) if word.isdigit()}.difference(words(earlier))
-    return sum(pair in held for pair in pairs) >= _SAME * len(pairs) and len(new_figures) <= 3
+    new_figures = {word for word in words(passage)[:-1] if word.isdigit()}.difference(words(earlier))
+    return sum(pair in held for pair in pairs) >= _SAME * len(pairs) and not new_figures
 
 
 def _pairs(text: str) -> list[tuple[str, ...]]:

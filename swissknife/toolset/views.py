@@ -88,7 +88,9 @@ def _without_margins(library: Library, passage: Passage) -> Passage:
     sample = range(1, source.page_count + 1, source.page_count // _SAMPLED_PAGES + 1)
     seen = Counter(each for page in sample for each in set(map(shape, edges(page))))
     running = {line for line in edges(passage.page) if seen[shape(line)] >= max(4, len(sample) / 2)}
-    lines = passage.text.splitlines()
+    lines, tail = passage.text.splitlines(), library.text(passage.source, passage.page).split()[-3:]
+    if tail and tail[-1] in running and lines[-1].split()[-3:] == tail:  # a number joins the line above
+        lines[-1] = lines[-1].removesuffix(tail[-1])
     kept = (line for n, line in enumerate(lines) if 0 < n < len(lines) - 1 or line.strip("# ") not in running)
     return replace(passage, text="\n".join(kept).strip() or passage.text)
 

@@ -58,3 +58,11 @@ def test_a_note_that_is_pointed_to_is_shown_to_its_end(filing):
 def test_how_to_answer_is_not_searched_for():
     question = "What were net sales? Answer in USD millions. Round your answer to two decimal places."
     assert [part.query for part in split_question(question)] == ["What were net sales?"]
+
+
+def test_a_researcher_starts_only_with_what_fits_its_part(filing, tmp_path):
+    (tmp_path / "birds.txt").write_text("Gulls are a material nuisance on the pier.")
+    library = swissknife.Library()
+    library.add_all([filing, tmp_path / "birds.txt"])
+    queries = ["material legal proceedings"]
+    assert {p.source for p in opening_passages(library, queries[0], queries, is_whole=False)} == {"acme"}

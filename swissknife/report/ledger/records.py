@@ -187,7 +187,8 @@ class Records:
 
     def _identity(self, page: PageRef) -> str:
         source = self.library.source(page.source)
-        return ", ".join(filter(None, [source.title, source.author, source.date]))
+        author = "" if source.author in source.title else source.author
+        return ", ".join(filter(None, [source.title, author, source.date]))
 
     def _calculated(self, entry: Calculation) -> Calculated:
         inputs = [
