@@ -7,8 +7,8 @@ from swissknife.library.matching import says_again
 from swissknife.library.search.following import section_pointed_to, statement_pages, tables_of
 from swissknife.library.search.passages import lists_contents
 from swissknife.library.source import Passage
-from swissknife.text.accounts import statements_for
 from swissknife.text.cutting import terms
+from swissknife.text.finance import statements_for
 from swissknife.toolset.views import as_shown
 
 _ROOM, _ROOM_PER_QUERY, _MOST_ROOM = 4_000, 2_000, 10_000  # characters

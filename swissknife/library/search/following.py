@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from swissknife.library.search.passages import cut, may_hold_figures
-from swissknife.text import accounts
+from swissknife.text import finance
 from swissknife.text.cutting import terms
 
 _TOP = 400  # characters of a page, in which a statement's title stands
@@ -13,7 +13,7 @@ _AMOUNTS = re.compile(r"\d[,.]\d+\W+\d+[,.]\d")  # side by side, which no list o
 _POINTER = re.compile(r"\b(Note|Section|Appendix|Annex|Schedule) (\d{1,3}|[A-Z])\b(?!\.\d)")
 
 
-def statement_pages(statement: accounts.Statement, pages: Sequence[str]) -> list[int]:
+def statement_pages(statement: finance.Statement, pages: Sequence[str]) -> list[int]:
     """The first page, from 1, that has its title and its rows, and the next if it goes on there."""
 
     def has(pattern: str, text: str) -> bool:
@@ -24,7 +24,7 @@ def statement_pages(statement: accounts.Statement, pages: Sequence[str]) -> list
         if has(statement.title, page[:_TOP]) and has(statement.opening, page) and _AMOUNTS.search(page):
             span = [number] if has(statement.closing, page) else [number, number + 1]
             last = "".join(pages[span[-1] - 1 : span[-1]])
-            found += [(not has(accounts.FOOT, last), span)] * has(statement.closing, last)
+            found += [(not has(finance.STATEMENT_FOOT, last), span)] * has(statement.closing, last)
     return min(found)[1] if found else []
 
 
