@@ -1,9 +1,7 @@
 """Everything but PDF and pictures: read into blocks, and cut into pages."""
 
-import gc
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -30,19 +28,6 @@ class Picture:
     content: bytes  # in whatever format the file holds it
 
 
-@contextmanager
-def _without_collector() -> Iterator[None]:
-    """A large sheet is millions of objects with no cycles, which the collector would search over and over."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@_without_collector()
 def read_pageless(
     name: str, content: bytes, format: Format, url: str | None, charset: str | None
 ) -> Document:

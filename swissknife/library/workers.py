@@ -5,6 +5,7 @@ nothing between jobs, so every Library in the process shares them and the number
 """
 
 import faulthandler
+import gc
 import os
 import signal
 import threading
@@ -160,6 +161,7 @@ def warm_up(load: Callable[[], None]) -> None:
 
 def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
+    gc.set_threshold(50_000)  # a sheet is millions of objects, which it would search over and over
     # Parsers print warnings, which would land in the middle of the user's output.
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)

@@ -162,9 +162,8 @@ def find_frame(scene: Scene, axis: Axis) -> Box:
     def adjoins(box: Box) -> bool:
         return -1 < box.x0 - column.x1 < 3.5 * size or -1 < column.x0 - box.x1 < 3.5 * size
 
-    areas = {shape.clip for shape in scene.shapes} | {
-        shape.box for shape in scene.shapes if shape.is_rectangle
-    }
+    rectangles = {shape.box for shape in scene.shapes if shape.is_rectangle}
+    areas = rectangles | {shape.clip for shape in scene.shapes}
     areas = {box for box in areas if adjoins(box) and box.y0 < top + size and box.y1 > bottom - size}
     lines = [
         rule
@@ -175,11 +174,8 @@ def find_frame(scene: Scene, axis: Axis) -> Box:
     widest = max((box.width for box in [*areas, *lines]), default=5 * size)
     if frames := [box for box in areas if box.width > 0.9 * widest and scene.box.contains(box.centre)]:
         return min(frames, key=lambda box: (round(box.height), box.width))
-    spines = [
-        r
-        for r, _ in scene.rules
-        if adjoins(r) and r.width < 0.05 and r.y0 < top + size and r.y1 > bottom - size
-    ]
+    upright = (rule for rule, _ in scene.rules if rule.width < 0.05 and adjoins(rule))
+    spines = [rule for rule in upright if rule.y0 < top + size and rule.y1 > bottom - size]
     if spines:
         spine = min(spines, key=lambda rule: rule.height)
         lines += [r for r, _ in scene.rules if r.width > 5 * size and adjoins(r) and r.grown(1).meets(spine)]

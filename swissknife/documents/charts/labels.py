@@ -33,12 +33,9 @@ class Label:
         return self.angle == 0
 
     def moved(self, move: Move, turn: int = 0) -> Self:
+        angle = (self.angle + turn) % 360
         return replace(
-            self,
-            start=move(self.start),
-            end=move(self.end),
-            box=self.box.moved(move),
-            angle=(self.angle + turn) % 360,
+            self, start=move(self.start), end=move(self.end), box=self.box.moved(move), angle=angle
         )
 
 
@@ -154,17 +151,11 @@ def joined(lines: Sequence[Label]) -> Label:
 
 def _is_next_line(above: Label, label: Label, leading: float) -> bool:
     size, length = above.size, math.dist(above.start, above.end)
-    if (
-        label.angle != above.angle
-        or abs(label.size - size) > 0.1 * size
-        or not length
-        or parse_multiplier(label.text)
-    ):
+    is_alike = label.angle == above.angle and abs(label.size - size) <= 0.1 * size
+    if not (is_alike and length) or parse_multiplier(label.text):
         return False
     direction = ((above.end[0] - above.start[0]) / length, (above.end[1] - above.start[1]) / length)
     left, drop = _offset(above.start, label.start, direction)
     right = _offset(above.end, label.end, direction)[0]
-    return (
-        0.85 * size < abs(drop) < leading * size
-        and min(abs(left), abs(right), abs(left + right) / 2) < 0.7 * size
-    )
+    is_aligned = min(abs(left), abs(right), abs(left + right) / 2) < 0.7 * size
+    return is_aligned and 0.85 * size < abs(drop) < leading * size

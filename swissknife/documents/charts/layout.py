@@ -8,8 +8,7 @@ from swissknife.documents.charts import axes, bars
 from swissknife.documents.charts.axes import Axis
 from swissknife.documents.charts.geometry import Colour, clusters
 from swissknife.documents.charts.labels import Label
-from swissknife.documents.charts.names import choose_axis
-from swissknife.documents.charts.plots import Plot
+from swissknife.documents.charts.plots import Plot, choose_axis
 from swissknife.documents.charts.scale import Scale
 from swissknife.documents.charts.scene import Scene
 from swissknife.documents.charts.series import require
@@ -59,18 +58,11 @@ def find_layout(scene: Scene) -> Layout:
     )
     require(len(own) <= 2, "there are more than two axes")
     others = [axis for axis in inside if axis not in own]
-    require(
-        not any(
-            axis.ticks or (axis.box.height > frame.height / 2 > 0 and not frame.contains(axis.box.centre))
-            for axis in others
-        ),
-        "there are several panels",
-    )
-    across = [
-        axis
-        for axis in axes.find_axes(scene.flipped)
-        if len(axis.ticks) > 2 and scene.flipped.box.meets(axis.box)
-    ]
+    tall = [axis for axis in others if axis.box.height > frame.height / 2 > 0]
+    is_alone = all(frame.contains(axis.box.centre) for axis in tall)
+    require(is_alone and not any(axis.ticks for axis in others), "there are several panels")
+    ticked = (axis for axis in axes.find_axes(scene.flipped) if len(axis.ticks) > 2)
+    across = [axis for axis in ticked if scene.flipped.box.meets(axis.box)]
     require(len(across) <= 1, "there are several axes across")
     _check_complete(scene, own, frame)
     titles = [axes.title(scene, axis, frame) for axis in own]

@@ -135,11 +135,8 @@ def _with_next_lines(entry: Entry, entries: list[Entry], labels: list[Label]) ->
     taken = {other.label for other in entries} - {entry.label}
     lines = [entry.label]
     for label in labels:
-        if (
-            label.order == lines[-1].order + 1
-            and label not in taken
-            and label.box.x0 > entry.label.box.x0 - 1
-        ):
+        follows = label.order == lines[-1].order + 1 and label.box.x0 > entry.label.box.x0 - 1
+        if follows and label not in taken:
             lines.append(label)
     return replace(entry, label=unwrapped(lines)[0])
 

@@ -34,12 +34,8 @@ class Marks:
 
 def find_marks(scene: Scene, frame: Box) -> Marks:
     inner = frame.grown(-1)
-    require(
-        not any(
-            picture.meets(inner) and not picture.covers(scene.box.grown(-5)) for picture in scene.pictures
-        ),
-        "the plot holds an image or a gradient",
-    )
+    partial = [picture for picture in scene.pictures if not picture.covers(scene.box.grown(-5))]
+    require(not any(map(inner.meets, partial)), "the plot holds an image or a gradient")
     shapes = [shape for shape in scene.shapes if shape.box.meets(frame.grown(0.5))]
     clipped = any(shape.clip.near(frame, 0.5) for shape in shapes)
     marks = Marks()
@@ -64,11 +60,8 @@ def find_marks(scene: Scene, frame: Box) -> Marks:
         else:
             raise UnsureError("the plot holds a shape that is no bar, line or marker")
     for alike in grouped(rectangles, lambda shape: shape.paint):
-        (
-            markers
-            if all(_is_marker(s) and abs(s.box.width - s.box.height) < 0.15 for s in alike)
-            else marks.bars
-        ).extend(alike)
+        are_squares = all(_is_marker(s) and abs(s.box.width - s.box.height) < 0.15 for s in alike)
+        (markers if are_squares else marks.bars).extend(alike)
     _drop_shading(marks, frame)
     marks.traces = _traces(
         lines, [marker for marker in markers if frame.grown(0.5).contains(marker.centre)], frame

@@ -9,7 +9,7 @@ from swissknife.documents.boxes import Box
 from swissknife.documents.charts import bars, printed
 from swissknife.documents.charts.geometry import transpose
 from swissknife.documents.charts.layout import Layout, check_far_side, find_layout
-from swissknife.documents.charts.legend import Entry, find_legend, without_legend
+from swissknife.documents.charts.legend import find_legend, without_legend
 from swissknife.documents.charts.marks import find_marks
 from swissknife.documents.charts.plots import Plot, find_plots
 from swissknife.documents.charts.positions import Row, find_rows, read_positions
@@ -44,12 +44,6 @@ def _read_upright(scene: Scene) -> list[Series]:
     return measured
 
 
-def _separate(upright: Scene, flip: bool, frame: Box | None) -> tuple[Scene, list[Entry]]:
-    legend = find_legend(upright, frame.moved(transpose) if frame and flip else frame)
-    scene = without_legend(upright, legend)
-    return scene.flipped if flip else scene, legend
-
-
 def _bare(upright: Scene, flip: bool) -> Scene:
     """The scene less the names in its legend, because a list of years looks like an axis."""
     entries = find_legend(upright, None)
@@ -61,7 +55,9 @@ def _bare(upright: Scene, flip: bool) -> Scene:
 def _measured(upright: Scene, flip: bool) -> list[Series]:
     layout = find_layout(_bare(upright, flip))
     frame = layout.frame
-    scene, legend = _separate(upright, flip, frame)
+    legend = find_legend(upright, frame.moved(transpose) if flip else frame)
+    scene = without_legend(upright, legend)
+    scene = scene.flipped if flip else scene
     scene = replace(scene, labels=[label for label in scene.labels if not layout.has_label(label)])
     marks = find_marks(scene, frame)
     require(not flip or (marks.bars and not marks.traces), "there are no horizontal bars")

@@ -241,12 +241,8 @@ def _joined(first: Shape, second: Shape) -> Shape | None:
     """Some producers draw a line one segment at a time, and a cross as two lines."""
     one, other = first.box, second.box
     crosses = math.dist(one.centre, other.centre) < 0.05 and not one.near(other, 0.5)
-    if (
-        crosses
-        and first.is_rectangle
-        and first.paint == second.paint
-        and abs(one.width - other.height) < 0.05
-    ):
+    is_turned = first.is_rectangle and first.paint == second.paint and abs(one.width - other.height) < 0.05
+    if crosses and is_turned:
         return replace(first, points=first.points + second.points)
     if first.fill or second.fill or first.pen != second.pen or len(second.points) != 2:
         return None

@@ -1,8 +1,9 @@
 """Recovers the data points of a smoothed line that was written out as many short straight steps."""
 
-import math
 from collections.abc import Sequence
 from statistics import median
+
+import numpy as np
 
 from swissknife.documents.boxes import Point
 
@@ -19,13 +20,8 @@ def knots(points: list[Point], *, beside_spline: bool = False) -> list[Point]:
     if len(points) <= 2 * STEPS or (len(points) - 1) % STEPS:
         return points
     heights = [y for _, y in points]
-    between, across = (
-        max(
-            _off_cubic(heights[start : start + STEPS + 1])
-            for start in range(first, len(points) - STEPS, STEPS)
-        )
-        for first in (0, STEPS // 2)
-    )
+    starts = (range(first, len(points) - STEPS, STEPS) for first in (0, STEPS // 2))
+    between, across = (max(_off_cubic(heights[n : n + STEPS + 1]) for n in own) for own in starts)
     is_spline = between < ROUNDING and (beside_spline or across > max(2 * between, ROUNDING / 2))
     return points[::STEPS] if is_spline else points
 
@@ -41,9 +37,6 @@ def may_be_smoothing(points: list[Point]) -> bool:
 
 def _off_cubic(heights: Sequence[float]) -> float:
     """How far the heights stray from the cubic through four of them."""
-    nodes = (0, STEPS // 4, STEPS - STEPS // 4, STEPS)
-
-    def cubic(at: int) -> float:
-        return sum(heights[n] * math.prod((at - m) / (n - m) for m in nodes if m != n) for n in nodes)
-
-    return max(abs(cubic(at) - height) for at, height in enumerate(heights))
+    nodes = [0, STEPS // 4, STEPS - STEPS // 4, STEPS]
+    cubic = np.polyfit(nodes, [heights[node] for node in nodes], 3)
+    return float(abs(np.polyval(cubic, range(len(heights))) - heights).max())

@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from swissknife.documents.boxes import Box, clusters, extent, union
+from swissknife.documents.figures import Found
 from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.marks import Mark
-from swissknife.documents.figures.sheet import Region, Sheet
+from swissknife.documents.figures.sheet import Sheet
 from swissknife.documents.figures.text import Paragraph
 
 SMALLEST = 18  # points, each way
@@ -30,7 +31,7 @@ class Proposal:
     score: float
 
 
-def captioned_figures(sheet: Sheet) -> list[Region]:
+def captioned_figures(sheet: Sheet) -> list[Found]:
     captions = [text for text in sheet.captions if text.is_figure_caption]
     if not captions:
         return []
@@ -47,11 +48,11 @@ def captioned_figures(sheet: Sheet) -> list[Region]:
         for other, found in options.items():
             if any(proposal.box.gap(best.box) < 0 for proposal in found):
                 options[other] = _proposals(other, parts, walls, sheet)
-    regions = [Region(p.box, p.caption.text, p.caption.label[0]) for p in chosen if p.caption.label]
+    regions = [Found(p.box, p.caption.text, p.caption.label[0]) for p in chosen if p.caption.label]
     return [region for region in regions if not _is_textual_exhibit(region, sheet)]
 
 
-def _is_textual_exhibit(region: Region, sheet: Sheet) -> bool:
+def _is_textual_exhibit(region: Found, sheet: Sheet) -> bool:
     """Tables and the attachments of a filing are called exhibits as well."""
     if not region.label.lower().startswith("exhibit"):
         return False
@@ -147,11 +148,8 @@ def _above(caption: Box, parts: list[Part], walls: list[Box], tables: list[Box],
     over = [w for w in walls if w.y < caption.y0 and (w.gap_x(caption) < -2 or abs(w.x - sheet.box.x) < 15)]
     ceiling = max(over, key=lambda wall: wall.y1, default=None)
     top = ceiling.y1 if ceiling else float("-inf")
-    inside = [
-        part
-        for part in parts
-        if top < part.box.y < caption.y0 and part.box.y1 < caption.y1 + 4 and left < part.box.x < right
-    ]
+    in_column = (part for part in parts if left < part.box.x < right)
+    inside = [part for part in in_column if top < part.box.y < caption.y0 and part.box.y1 < caption.y1 + 4]
     inside = [part for part in inside if not _is_screened(part.box, caption, walls)]
     content = _nearest_rows(inside, caption, under_table=ceiling in tables)
     room = Box(float("-inf"), top, float("inf"), caption.y0)
@@ -220,11 +218,8 @@ def _nearest_rows(parts: list[Part], caption: Box, under_table: bool) -> list[Pa
 
 
 def _beside(caption: Box, parts: list[Part], walls: list[Box]) -> list[Part]:
-    pictures = [
-        p
-        for p in parts
-        if p.kind in ("picture", "blocks") and p.box.gap_y(caption) < 0 < p.box.gap_x(caption) < 70
-    ]
+    near = (part for part in parts if part.box.gap_y(caption) < 0 < part.box.gap_x(caption) < 70)
+    pictures = [part for part in near if part.kind in ("picture", "blocks")]
     if not pictures:
         return []
     largest = max(pictures, key=lambda part: part.box.area)

@@ -50,13 +50,6 @@ class Sheet:
         return pictorial(self.marks, [line for text in self.labels for line in text.lines])
 
 
-@dataclass(frozen=True)
-class Region:
-    box: Box
-    caption: str = ""
-    label: str = ""
-
-
 def survey(document: pymupdf.Document) -> HouseStyle:
     sizes: Counter[float] = Counter()
     images: Counter[tuple[int, ...]] = Counter()
@@ -97,11 +90,8 @@ def read_sheet(page: pymupdf.Page, style: HouseStyle) -> Sheet:
     others = {*captions, *prose}
 
     images = image_placements(page)
-    marks = [
-        Mark(Box(*image["bbox"]), "image")
-        for image in images
-        if _image_key(image) not in style.repeated_images
-    ]
+    own = (image for image in images if _image_key(image) not in style.repeated_images)
+    marks = [Mark(Box(*image["bbox"]), "image") for image in own]
     marks += dict.fromkeys(drawn_marks(page))
     if turn != pymupdf.Identity:
         marks = [replace(mark, box=Box(*pymupdf.Rect(mark.box) * turn)) for mark in marks]

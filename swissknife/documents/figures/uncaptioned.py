@@ -4,9 +4,10 @@ from collections import defaultdict
 from itertools import pairwise
 
 from swissknife.documents.boxes import Box, clusters, extent, union
+from swissknife.documents.figures import Found
 from swissknife.documents.figures.captions import NOTE
 from swissknife.documents.figures.marks import Mark
-from swissknife.documents.figures.sheet import Region, Sheet
+from swissknife.documents.figures.sheet import Sheet
 from swissknife.documents.figures.text import Paragraph
 from swissknife.documents.figures.titles import inner_title, line_below, stands_out, title
 
@@ -14,7 +15,7 @@ LEGEND_REACH = 50.0
 SMALLEST_SHARE = 0.02  # of the page; logos and icons are smaller
 
 
-def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
+def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Found]:
     free = [mark for mark in sheet.marks if not any(box.gap(mark.box) < 1 for box in taken)]
     walls = [box for text in sheet.prose + sheet.captions for box in text.outline] + taken
     marks = [mark for mark in free if not _lies_behind(mark, walls)]
@@ -47,7 +48,7 @@ def uncaptioned_figures(sheet: Sheet, taken: list[Box]) -> list[Region]:
         for part in _framed_charts(box, sheet, free) or _titled_charts(box, sheet, marks)
     ]
     return [
-        Region(box, (_is_raster(box, images) and line_below(box, sheet)) or title(box, sheet))
+        Found(box, (_is_raster(box, images) and line_below(box, sheet)) or title(box, sheet))
         for box in apart
         if _is_figure(box, sheet, [mark for mark in marks if box.holds(mark.box)], seeds)
     ]

@@ -27,7 +27,7 @@ _MATTERS = re.compile(
     re.I,
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)|<!--|-->", re.DOTALL)
-_NOTHING = re.compile(r"0*\.?0*[a-z%]*(?<=.)")
+_ZERO = re.compile(r"0+\.?0*[a-z%]*")
 _WHITE = re.compile(r"white|#fff(fff)?|rgb\(255, ?255, ?255\)")
 
 
@@ -46,7 +46,7 @@ def apply_styles(page: HtmlElement, is_whole: bool) -> None:
         # A page that hides most of itself is waiting for a script to show it.
         if _is_gone(style) and element.tag != "body" and _length(element) < max(total / 2, _SHORTEST_AWAITED):
             look = replace(look, hidden=True)
-        is_unseen = _is_zero(style.get("font-size", "")) and not len(element)
+        is_unseen = bool(_ZERO.fullmatch(style.get("font-size", ""))) and not len(element)
         is_unseen |= not has_ground and bool(_WHITE.fullmatch(style.get("color", ""))) and not len(element)
         if look != Look() or is_unseen:
             element.text = element.text and replace(look, hidden=look.hidden or is_unseen).on(element.text)
@@ -80,10 +80,6 @@ def _is_gone(style: Style) -> bool:
     return (
         style.get("display") == "none" or style.get("visibility") == "hidden" or style.get("opacity") == "0"
     )
-
-
-def _is_zero(length: str) -> bool:
-    return length.startswith("0") and bool(_NOTHING.fullmatch(length))
 
 
 def _length(element: HtmlElement) -> int:

@@ -118,11 +118,8 @@ class _Doc:
         for number, (first, last) in enumerate(pairwise(unpack_from(f"<{count + 1}I", table, 5))):
             (place,) = unpack_from("<I", table, 11 + 4 * count + 8 * number)
             start, width = ((place & 0x3FFFFFFF) // 2, 1) if place >> 30 else (place, 2)
-            yield (
-                start,
-                min(start + width * (last - first), len(self.stream)),
-                ("cp1252", "utf-16-le")[width - 1],
-            )
+            end = min(start + width * (last - first), len(self.stream))
+            yield start, end, ("cp1252", "utf-16-le")[width - 1]
 
     def _formats(self) -> Iterator[tuple[int, dict[int, int]]]:
         table = self._table(_RUNS)

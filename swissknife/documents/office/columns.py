@@ -81,12 +81,8 @@ def _days(text: str) -> list[str]:
     if _ISO_DATE.match(text):
         return [text]
     found = dates(fold(text)) if len(text) < 30 else []
-    if (
-        len(found) != 1
-        or found[0].start
-        or not found[0].year
-        or text[found[0].end :].strip(" .:0123456789APM")
-    ):
+    is_one = len(found) == 1 and not found[0].start and found[0].year
+    if not is_one or text[found[0].end :].strip(" .:0123456789APM"):
         return []
     return [f"{found[0].year}-{month:02}-{day:02}" for month, day in found[0].readings if day]
 

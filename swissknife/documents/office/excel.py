@@ -86,18 +86,12 @@ def read_xls(name: str, content: bytes) -> list[Sheet]:
             for column in filter(lambda column: sheet.holds(row, column), range(found.ncols)):
                 style = book.xf_list[found.cell_xf_index(row, column)]
                 if runs := found.rich_text_runlist_map.get((row, column)):
-                    text, edges = (
-                        sheet.texts[row][column],
-                        pairwise([(0, style.font_index), *runs, (None, 0)]),
-                    )
+                    text = sheet.texts[row][column]
+                    edges = pairwise([(0, style.font_index), *runs, (None, 0)])
                     sheet.texts[row][column] = "".join(looks[f].on(text[a:b]) for (a, f), (b, _) in edges)
                 else:
-                    _apply(
-                        sheet,
-                        row,
-                        column,
-                        _style(codes.get(style.format_key, "General"), looks[style.font_index]),
-                    )
+                    code = codes.get(style.format_key, "General")
+                    _apply(sheet, row, column, _style(code, looks[style.font_index]))
         for (row, column), note in found.cell_note_map.items():
             sheet.comment(row, column, note.text)
     return sheets

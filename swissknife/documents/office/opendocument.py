@@ -21,11 +21,8 @@ _LEFT_OUT = ("page-number", "page-count", "tracked-changes", "hidden-text")
 
 class OpenDocument:
     def __init__(self, package: Package) -> None:
-        self._package, self._content, self._common = (
-            package,
-            package.xml("content.xml"),
-            package.xml("styles.xml"),
-        )
+        self._package = package
+        self._content, self._common = package.xml("content.xml"), package.xml("styles.xml")
         self._styles = {
             attributes(style).get("name"): style
             for part in (self._common, self._content)

@@ -64,11 +64,8 @@ def attributes(element: Element | None) -> dict[str, str]:
 
 def settings(element: Element | None) -> dict[str, dict[str, str]]:
     """The attributes of each child, by the child's name."""
-    return (
-        {}
-        if element is None
-        else {local(child.tag): attributes(child) for child in element.iterchildren("*")}
-    )
+    children = () if element is None else element.iterchildren("*")
+    return {local(child.tag): attributes(child) for child in children}
 
 
 def is_on(setting: dict[str, str] | None) -> bool:

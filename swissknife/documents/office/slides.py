@@ -31,9 +31,8 @@ class Slides:
     def pages(self) -> Iterator[list[Block]]:
         for slide in self._deck.slides:
             for choice in slide.element.findall(".//{*}AlternateContent/{*}Choice/{*}sp"):
-                choice.getparent().getparent().addprevious(
-                    choice
-                )  # python-pptx passes over equations' shapes
+                # python-pptx passes over equations' shapes.
+                choice.getparent().getparent().addprevious(choice)
             _unfill_blank_ink(slide)
             blocks = list(self._shapes(slide.shapes))
             if slide.has_notes_slide:
@@ -74,9 +73,8 @@ class Slides:
 
     def _is_off_slide(self, shape: Any) -> bool:
         sheet = Box(0, 0, self._deck.slide_width or 1e9, self._deck.slide_height or 1e9)
-        return bool(shape.element.xpath("ancestor::p:sld")) and not (_place(shape) or sheet).meets(
-            sheet.grown(-1)
-        )
+        is_beyond = not (_place(shape) or sheet).meets(sheet.grown(-1))
+        return is_beyond and bool(shape.element.xpath("ancestor::p:sld"))
 
 
 def _place(shape: Any) -> Box | None:

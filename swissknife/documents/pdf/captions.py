@@ -66,13 +66,8 @@ def _is_caption(block: Block) -> bool:
 
 
 def _is_note_of_unit(block: Block, table: Block) -> bool:
-    return (
-        block.kind == "paragraph"
-        and block.text.endswith(".")
-        and len(block.text) < 50
-        and is_unit(block.text)
-        and _is_near(block, table)
-    )
+    is_short = block.kind == "paragraph" and block.text.endswith(".") and len(block.text) < 50
+    return is_short and is_unit(block.text) and _is_near(block, table)
 
 
 def table_at_edge(page: Page, last: bool) -> Block | None:
@@ -103,12 +98,8 @@ def continued(before: Page, page: Page) -> Page:
         table = replace(table, header_rows=0)
     if table.header_rows and table.column_headers != first.column_headers:
         return page
-    if (
-        table.header_rows
-        and table.title
-        and "cont" not in table.title.lower()
-        and table.title not in first.title
-    ):
+    is_new = table.title and "cont" not in table.title.lower() and table.title not in first.title
+    if table.header_rows and is_new:
         return page  # another table with the same columns
     if not table.header_rows:
         head = first.rows[: first.header_rows]
@@ -122,11 +113,7 @@ def _same_columns(one: Table, other: Table) -> bool:
     """As many, and as far apart. The margins of facing pages may differ."""
     if len(one.rows[0]) != len(other.rows[0]):
         return False
-    pairs = zip(
-        zip(*one.boxes[one.header_rows :], strict=True),
-        zip(*other.boxes[other.header_rows :], strict=True),
-        strict=False,
-    )
+    pairs = zip(*(zip(*each.boxes[each.header_rows :], strict=True) for each in (one, other)), strict=False)
     edges = [([box for box in a if box], [box for box in b if box]) for a, b in list(pairs)[1:]]
     lefts, rights = (
         [outer(box[side] for box in a) - outer(box[side] for box in b) for a, b in edges if a and b]

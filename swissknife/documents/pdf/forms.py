@@ -4,6 +4,7 @@ from typing import Any
 
 import pymupdf
 
+from swissknife.documents.boxes import Box
 from swissknife.documents.characters import clean
 from swissknife.text.page import Block
 
@@ -18,7 +19,7 @@ def entries(page: pymupdf.Page) -> list[Block]:
         printed = [
             word
             for word in page.get_text("words")
-            if not any(field.rect.contains(_centre(word)) for field in fields)
+            if not any(field.rect.contains(Box(*word[:4]).centre) for field in fields)
         ]
         lines += [f"{_label(field, printed)}: {value}" for field in fields if (value := _value(field))]
     if page.first_annot:
@@ -27,10 +28,6 @@ def entries(page: pymupdf.Page) -> list[Block]:
             Block("paragraph", clean(" ".join(n.split())), aside="Comment") for n in notes if n.strip()
         ]
     return [Block("paragraph", clean(line)) for line in lines] + comments
-
-
-def _centre(word: Any) -> tuple[float, float]:
-    return (word[0] + word[2]) / 2, (word[1] + word[3]) / 2
 
 
 def _is_box(field: Any) -> bool:
@@ -47,10 +44,10 @@ def _value(field: Any) -> str:
 def _label(field: Any, words: list[Any]) -> str:
     """The nearest printed line beside the field, else the name that the form's author gave it."""
     box = field.rect
-    beside = [word for word in words if box.y0 - 2 <= _centre(word)[1] <= box.y1 + 2]
-    gaps = [(box.x0 - word[2], word) for word in beside if _centre(word)[0] < box.x0]
+    beside = [word for word in words if box.y0 - 2 <= Box(*word[:4]).y <= box.y1 + 2]
+    gaps = [(box.x0 - word[2], word) for word in beside if Box(*word[:4]).x < box.x0]
     if _is_box(field):
-        gaps += [(word[0] - box.x1, word) for word in beside if _centre(word)[0] > box.x1]
+        gaps += [(word[0] - box.x1, word) for word in beside if Box(*word[:4]).x > box.x1]
     gap, nearest = min(gaps, default=(_LABEL_REACH, None))
     if nearest is None or gap >= _LABEL_REACH:
         return str(field.field_label or field.field_name or "Field")

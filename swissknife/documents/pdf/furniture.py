@@ -69,11 +69,8 @@ def line_numbers(words: list[Line]) -> set[Line]:
         steps = [int(b.text) - int(a.text) for a, b in pairwise(column)]
         step = median(steps) if steps else 0
         counting = {word for a, b in pairwise(column) if int(b.text) - int(a.text) == step for word in (a, b)}
-        if (
-            step in (1, 5, 10)
-            and len(counting) >= max(3, 0.8 * len(column))
-            and _beside_prose(counting, words)
-        ):
+        is_even = step in (1, 5, 10) and len(counting) >= max(3, 0.8 * len(column))
+        if is_even and _beside_prose(counting, words):
             found |= counting
     return found
 

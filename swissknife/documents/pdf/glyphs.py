@@ -119,15 +119,12 @@ def _mark_struck(paint: Paint) -> None:
         middles = [Box(*letter["bbox"]) for letter in letters]
         middles = [box.grown(-0.45 * min(box.width, box.height)) for box in middles]
         stroke = Box(*edges)
-        reach = (
-            stroke._replace(y0=-1e5, y1=1e5)
-            if stroke.width > stroke.height
-            else stroke._replace(x0=-1e5, x1=1e5)
-        )
+        is_level = stroke.width > stroke.height
+        reach = stroke._replace(y0=-1e5, y1=1e5) if is_level else stroke._replace(x0=-1e5, x1=1e5)
         if hit := [letters[n] for n, _ in overlaps(middles, [reach])]:
             words = union(Box(*letter["bbox"]) for letter in hit)
             along = max(stroke.width, stroke.height)
-            if (words.width if stroke.width > stroke.height else words.height) > 0.7 * along - 2:
+            if (words.width if is_level else words.height) > 0.7 * along - 2:
                 for letter in hit:
                     letter["struck"] = True
 

@@ -84,13 +84,8 @@ def abreast(grid: Grid) -> list[Grid]:
     ]
     starts = [n for n, has_figures in enumerate(figured) if not has_figures]
     spans = list(pairwise([*starts, len(columns)]))
-    if (
-        not top
-        or len(starts) < 2
-        or starts[0]
-        or any(b - a < 2 for a, b in spans)
-        or not all(map(any, columns))
-    ):
+    are_whole = all(b - a > 1 for a, b in spans) and all(map(any, columns))
+    if not top or len(starts) < 2 or starts[0] or not are_whole:
         return [grid]
     gaps = [right.gap_x(left) for left, right in pairwise(extent(chain(*cells)) for cells in columns)]
     inner = [gap for a, b in spans for gap in gaps[a + 1 : b - 1]]
@@ -190,11 +185,8 @@ def _repeating(below: list[str], times: int) -> list[range]:
     """Under "2023" and "2024", "Units" and "Revenue" come twice."""
     first = next((text for text in below[1:] if text and below[1:].count(text) == times > 1), None)
     starts = [column for column, text in enumerate(below) if column and text == first]
-    return (
-        list(map(range, starts, [*starts[1:], min(len(below), 2 * starts[-1] - starts[-2])]))
-        if starts
-        else []
-    )
+    ends = [*starts[1:], min(len(below), 2 * starts[-1] - starts[-2])] if starts else []
+    return list(map(range, starts, ends))
 
 
 def _wraps(line: Line, columns: list[Box], below: list[str]) -> bool:
@@ -223,11 +215,8 @@ def _ruled(line: Line, row: list[Line], columns: list[Box], room: range, rules: 
 
 def _centred(line: Line, columns: list[Box], room: range, below: list[str]) -> range:
     """The most columns that it is centred over, unless it is only the first line of one column's heading."""
-    if (
-        len(room) > 1
-        and all(_YEAR.fullmatch(below[column]) for column in room)
-        and len(room) == len(columns) - 1
-    ):
+    over_years = all(_YEAR.fullmatch(below[column]) for column in room)
+    if over_years and 1 < len(room) == len(columns) - 1:
         return room
     alone = sum(line.box.gap_x(column) < 0 for column in columns) == 1
     spans = [

@@ -127,11 +127,8 @@ def find_hidden(
     behind_scan: dict[int, Box] = {}
     for position, cover in overlaps(cores, [box for _, box in covers]):
         order, box = covers[cover]
-        if (
-            position in tested
-            and order > glyphs[position].span["seqno"]
-            and box.contains(glyphs[position].box.centre)
-        ):
+        glyph = glyphs[position]
+        if position in tested and order > glyph.span["seqno"] and box.contains(glyph.box.centre):
             is_scan = log[order][0].startswith("fill-im") and box.area > 0.7 * sheet.area
             (behind_scan if is_scan else covered)[position] = box
     unseen = behind_scan.keys() | {position for position in tested if glyphs[position].is_unpainted}

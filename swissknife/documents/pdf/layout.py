@@ -18,6 +18,7 @@ from swissknife.documents.pdf.regions import Region, find_regions, in_reading_or
 from swissknife.documents.pdf.removal import remove_hidden_text
 from swissknife.documents.pdf.sharing import share_out
 from swissknife.text.page import Block, Page
+from swissknife.text.table import Table
 
 _MOST_PAGES_BACK = 40
 
@@ -38,14 +39,13 @@ def with_scan(document: pymupdf.Document, index: int, scanned: list[Block], trus
         position += 1
     page = Page(tuple(with_captions(blocks) + forms.entries(document[index])))
     rest = table_at_edge(page, last=False)
-    if (
-        index
-        and rest
-        and rest.table
-        and not (rest.table.header_rows and (rest.table.unit or rest.table.title))
-    ):
+    if index and rest and rest.table and not _is_headed(rest.table):
         page = continued(_where_table_starts(document, index - 1), page)
     return Page(tuple(with_charts(page.blocks, charts)))
+
+
+def _is_headed(table: Table) -> bool:
+    return bool(table.header_rows and (table.unit or table.title))
 
 
 def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
@@ -60,7 +60,7 @@ def _where_table_starts(document: pymupdf.Document, index: int) -> Page:
         if later and has_sure_header(later) and table.header_rows and table.rows[0] != later.rows[0]:
             break
         start, later = earlier, table
-        if last is not table_at_edge(page, last=False) or (table.header_rows and (table.unit or table.title)):
+        if last is not table_at_edge(page, last=False) or _is_headed(table):
             break
     return Page() if start is None else Page(tuple(with_captions(_blocks(document[start]))))
 

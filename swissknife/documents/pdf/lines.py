@@ -75,11 +75,8 @@ def _continues(last: Line, word: Line) -> bool:
     is_mark = (
         word.size < 0.72 * last.size and len(word.text) < 4 and last.baseline - word.baseline > 0.14 * large
     )
-    if (
-        word.walled
-        or not -0.6 < gap < (1.4 if is_mark else _SPACE)
-        or -last.box.gap_y(word.box) < 0.3 * small
-    ):
+    is_near = -0.6 < gap < (1.4 if is_mark else _SPACE) and -last.box.gap_y(word.box) >= 0.3 * small
+    if word.walled or not is_near:
         return False
     if large > 2.2 * small and word.size < last.size:  # a drop capital stands beside several lines
         return word.box.y0 < last.box.y0 + 0.4 * large and gap < _TOUCHING

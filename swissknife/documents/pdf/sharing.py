@@ -19,11 +19,10 @@ def _with_halves_joined(regions: list[Region], lines: list[Line]) -> list[Region
     whole: list[Region] = []
     for region in sorted(regions):
         left = next((r for r in whole if r.xs and r.box.gap_y(region.box) < -0.7 * r.box.height), None)
-        if (
-            left
-            and region.xs
-            and _lacks_labels([line for line in lines if region.box.contains(line.box.centre)])
-        ):
+        inside = (
+            [line for line in lines if region.box.contains(line.box.centre)] if left and region.xs else []
+        )
+        if left and _lacks_labels(inside):
             whole.remove(left)
             region = left._replace(box=extent([left, region]), xs=(*left.xs, region.box.x0, *region.xs))
         whole.append(region)

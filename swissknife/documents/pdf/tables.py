@@ -42,11 +42,8 @@ def last_row(row: list[Line]) -> list[Block]:
     apart = all(right.box.x0 - left.box.x1 > left.size / 2 for left, right in pairwise(cells))
     figures = len(cells) > 1 and all(is_figure(cell.text) for cell in cells[1:])
     is_folio = len(cells) == 2 and cells[1].text.isdecimal()
-    return (
-        [_table([[[cell] for cell in cells]], [], None), *struck_out(row)]
-        if apart and figures and not is_folio
-        else []
-    )
+    is_row = apart and figures and not is_folio
+    return [_table([[[cell] for cell in cells]], [], None), *struck_out(row)] if is_row else []
 
 
 def from_rows(rows: list[list[Line]], rules: list[Box]) -> list[Block]:
@@ -56,12 +53,8 @@ def from_rows(rows: list[list[Line]], rules: list[Box]) -> list[Block]:
     figured = [row for row in signed if len(row) >= usual and any(is_figure(cell.text) for cell in row[1:])]
     full = figured or [row for row in signed if len(row) >= usual]
     boxes = [cell.box for row in full for cell in row]
-    boxes += [
-        c.box
-        for row in signed
-        for c in row
-        if all(c.box.gap_x(box) > c.size for box in boxes) and is_figure(c.text)
-    ]
+    figures = [cell for row in signed for cell in row if is_figure(cell.text)]
+    boxes += [cell.box for cell in figures if all(cell.box.gap_x(box) > cell.size for box in boxes)]
     xs = _gaps(boxes)
     ys = [(extent(above).y + extent(below).y) / 2 for above, below in pairwise(rows)]
     return from_grid([line for row in rows for line in row], xs, ys, rules)
@@ -111,10 +104,8 @@ def from_grid(lines: list[Line], xs: list[float], ys: list[float], rules: list[B
     if len(rows) > 2 and _is_sentence(rows[0]):  # justified, with gaps as wide as those between cells
         sentence = joined(rows.pop(0))
         blocks.append(Block("paragraph", sentence.text, box=sentence.place))
-    xs, ys = (
-        _with_missed_edges(_walls(extent(lines), rules, xs), rows),
-        sorted({*ys, *_full_rules(extent(lines), rules)}),
-    )
+    xs = _with_missed_edges(_walls(extent(lines), rules, xs), rows)
+    ys = sorted({*ys, *_full_rules(extent(lines), rules)})
     grid: Grid = [[[] for _ in range(len(xs) + 1)] for _ in range(len(ys) + 1)]
     for line in chain(*rows):
         starts_first = xs and line.box.x0 + line.size < xs[0] and not NUMERIC.fullmatch(line.text)
@@ -204,14 +195,8 @@ def _with_whole_labels(body: Grid) -> Grid:
     for row in body:
         label, start = text_of(row[0]), text_of(rows[-1][0]) if rows else ""
         runs_on = label[:1].islower() or re.search(r"(?:,|\b(?:and|or|of|to|in|for|from|by|the))$", start)
-        if (
-            start
-            and label
-            and runs_on
-            and not any(rows[-1][1:])
-            and not start.endswith(":")
-            and not start.islower()
-        ):
+        is_open = start and not any(rows[-1][1:]) and not start.endswith(":") and not start.islower()
+        if is_open and label and runs_on:
             rows[-1] = [rows[-1][0] + row[0], *row[1:]]
         else:
             rows.append(list(row))

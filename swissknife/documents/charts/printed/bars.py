@@ -83,10 +83,8 @@ class _Panel:
         yield from (self._named(name, category, label) for name, label in drawn)
         lacking = set(self.series.values()) - {name for name, _ in drawn}
         for label in spare:
-            head, parts = (
-                words.column_head(label, self.frame, self.headings),
-                self._summed(label, stack, drawn),
-            )
+            head = words.column_head(label, self.frame, self.headings)
+            parts = self._summed(label, stack, drawn)
             column = f"{head} ({parts})" if head and parts else head or parts
             if offset(label, stack) > stack[0].box.height + label.size / 2:
                 require(not self.frame.meets(label.box), "a number has no bar")

@@ -10,8 +10,8 @@ from swissknife.documents.boxes import Box, extent
 from swissknife.documents.charts.axes import number_columns
 from swissknife.documents.charts.geometry import chains, clusters, grouped, transpose
 from swissknife.documents.charts.labels import Label
-from swissknife.documents.charts.names import is_grey
 from swissknife.documents.charts.numbers import is_year, parse_all
+from swissknife.documents.charts.plots import is_grey
 from swissknife.documents.charts.printed import words
 from swissknife.documents.charts.printed.values import Figures, Mark, Named, Pairs, figures, pair
 from swissknife.documents.charts.scene import Scene

@@ -81,12 +81,8 @@ def check_none_hidden(
     stacks: list[Stack], pairs: Pairs, numbers: Figures, lines: list[list[Label]], free: list[Label]
 ) -> None:
     """On a shortened axis, a name in line with the categories may be that of a bar too short to show."""
-    rates = [
-        abs(numbers[pairs[bar]].value) / bar.size
-        for s in stacks
-        for bar in s
-        if bar in pairs and bar.size > 10
-    ]
+    long = (bar for stack in stacks for bar in stack if bar in pairs and bar.size > 10)
+    rates = [abs(numbers[pairs[bar]].value) / bar.size for bar in long]
     if lines and rates and max(rates) > 1.15 * min(rates) and max(map(len, stacks)) == 1:
         names = extent(line for name in lines for line in name)
         reach = names.height / len(lines) * 2

@@ -85,11 +85,8 @@ def find_keys(shapes: Sequence[Shape], labels: Sequence[Label]) -> dict[Shape, l
     keys = {shape: [label] for shape, label in firsts.items()}
     for line in sorted(set(labels) - set(firsts.values()), key=lambda line: line.box.y):
         for name in keys.values():
-            if (
-                line.box.y > name[-1].box.y
-                and abs(line.box.x0 - name[0].box.x0) < 2
-                and _wraps(line, name[-1])
-            ):
+            is_under = line.box.y > name[-1].box.y and abs(line.box.x0 - name[0].box.x0) < 2
+            if is_under and _wraps(line, name[-1]):
                 name.append(line)
     return keys
 
@@ -133,11 +130,8 @@ def title_over(panel: Box, panels: Sequence[Box], texts: Sequence[Label]) -> str
     for title in sorted(over, key=lambda text: -text.box.y1)[:3]:
         line = [text for text in texts if text.box.gap_y(title.box) < 0]
         own = [[text for text in line if text.box.gap_x(other) < 0] for other in row]
-        if (
-            all(len(one) == 1 for one in own)
-            and len({one[0] for one in own}) == len(row)
-            and is_whole(title, texts)
-        ):
+        has_one_each = all(len(one) == 1 for one in own) and len({one[0] for one in own}) == len(row)
+        if has_one_each and is_whole(title, texts):
             return title.text
     raise UnsureError("a panel has no title")
 
