@@ -1,6 +1,7 @@
 """One run: open the library, let a workflow leave a draft, and publish whatever there is, once."""
 
 import logging
+import threading
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
@@ -17,14 +18,14 @@ from swissknife.models.budget import Budget
 from swissknife.models.choice import HOW_TO_ADD_A_MODEL
 from swissknife.models.client import Client, usage_of
 from swissknife.report.digest import is_digest
-from swissknife.report.phrases import DIGEST_TITLE
+from swissknife.report.phrases import DIGEST_OPENING, DIGEST_TITLE
 from swissknife.report.publish import About
 from swissknife.report.review.judges import best_judge
 from swissknife.run.job import Job
 from swissknife.run.options import Options
 from swissknife.run.outcome import Outcome
 from swissknife.run.revising import changes
-from swissknife.run.workflows import Digest
+from swissknife.run.workflows import Digest, Research
 from swissknife.toolset.workspace import Addresses, Workspace
 from swissknife.trace import Trace
 from swissknife.web.search import WebSearch
@@ -166,13 +167,11 @@ class Run:
     def _publish(self, context: Context, model: str | None, cut_short: str | None) -> Outcome:
         job, workspace = self._job, context.workspace
         if not workspace.draft:
-            # A stop that ends a model's work asks for the digest. Any other ends that too.
-            is_hurried = isinstance(self._workflow, Digest) or not self._has_read
             try:
-                with workspace.library.until(self._options.stop if is_hurried else None):
+                with workspace.library.until(self._stop_for_digest()):
                     workspace.write_draft(self._earlier_draft or self._workflow.last_resort(context))
             except StoppedError:
-                workspace.write_draft(f"# {DIGEST_TITLE}\n")
+                workspace.write_draft(f"# {DIGEST_TITLE}\n\n{DIGEST_OPENING}\n")
                 cut_short = _INTERRUPTED
         self._keep_what_was_published()
         self._save_draft(workspace.draft)
@@ -201,6 +200,12 @@ class Run:
         with suppress(KeyboardInterrupt):
             self._trace(Event("finished", f"Wrote {outcome.docx}", data))
         return outcome
+
+    def _stop_for_digest(self) -> threading.Event | None:
+        """A stop that ended a model's research asks for the digest. Any other ends that too."""
+        stop, workflow = self._options.stop, self._workflow
+        is_unspent = isinstance(workflow, Research) and stop and not stop.is_set()
+        return stop if is_unspent or isinstance(workflow, Digest) or not self._has_read else None
 
     def _save_draft(self, draft: str) -> None:
         if not (self._workflow.is_check and self._folder.is_edited(DRAFT)):  # then it is what was checked
