@@ -71,8 +71,7 @@ def _remove_text(page: pymupdf.Page, areas: list[Box]) -> list[str]:
     hidden = find_hidden(page, glyphs, areas, partial(_without, page, glyphs))
     if not hidden and areas != [_EVERYWHERE]:
         return []
-    sheet = Box(*page.rect)
-    outside = {n for n, glyph in enumerate(glyphs) if not glyph.box.meets(sheet)}
+    outside = set(range(len(glyphs))) - {n for n, _ in overlaps([g.box for g in glyphs], [Box(*page.rect)])}
     removed = _drop(page, glyphs, hidden.keys() | outside)
     typed = [glyphs[position].box.centre for position in hidden.keys() - removed]  # not the page's own
     for field in list(page.widgets()):
@@ -98,16 +97,17 @@ def _without(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int])
 def _drop(page: pymupdf.Page, glyphs: list[Glyph], unwanted: Collection[int]) -> set[int]:
     """Rewrites the page without these glyphs. A redaction would also take the words printed over them."""
     mupdf: Any = pymupdf.mupdf
-    to_file, layered, removed = ~page.transformation_matrix, _has_hidden_layers(page), set()
+    a, _, _, d, e, f = ~page.transformation_matrix
+    layered, removed = _has_hidden_layers(page), set[int]()
     waiting: dict[tuple[int, int], deque[int]] = defaultdict(deque)
     for position, glyph in enumerate(glyphs):
         x, y = glyph.origin
-        waiting[round(10 * (x * to_file.a + to_file.e)), round(10 * (y * to_file.d + to_file.f))].append(
-            position
-        )
+        waiting[round(10 * (x * a + e)), round(10 * (y * d + f))].append(position)
 
     class Filter(mupdf.PdfSanitizeFilterOptions2):  # type: ignore[misc]
         def text_filter(self, *shown: Any) -> bool:
+            if len(removed) == len(unwanted) and not layered:
+                return False
             at, by, _, mode = shown[3:7]
             x, y = at.e * by.a + at.f * by.c + by.e, at.e * by.b + at.f * by.d + by.f
             for across, down in product((0, -1, 1), repeat=2):

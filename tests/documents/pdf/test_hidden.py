@@ -5,6 +5,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from swissknife.documents.pdf.opening import read_pages
 from swissknife.documents.pdf.removal import remove_hidden, remove_hidden_text
 
 BLACK, WHITE, YELLOW = (0, 0, 0), (1, 1, 1), (1, 1, 0)
@@ -186,3 +187,15 @@ def test_a_copy_holds_no_hidden_layer_and_nothing_off_the_page():
     assert copy[0].get_drawings() == []
     copy[0].set_cropbox(copy[0].mediabox)
     assert copy[0].get_text().split() == ["The", "witness", "is"]
+
+
+def test_white_words_on_a_picture_count_only_where_it_is_dark():
+    picture = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, 400, 100), False)
+    picture.clear_with(255)
+    picture.set_rect(pymupdf.IRect(0, 0, 200, 100), (20, 40, 90))
+    page = pymupdf.open().new_page()
+    page.insert_image((0, 50, 400, 150), pixmap=picture)
+    page.insert_text((20, 80), "Welcome to the harbour", color=(1, 1, 1))
+    page.insert_text((150, 120), "Fees rose            by 77 percent", color=(1, 1, 1))
+    rough = read_pages(page.parent, "a.pdf", range(1))[0]
+    assert rough.text.split() == ["Welcome", "to", "the", "harbour", "Fees", "rose"]
