@@ -74,6 +74,10 @@ class RunFolder:
         """By name, for all that was written and not removed."""
         return {made.name: address for address, made in self._made().items()}
 
+    def files(self) -> list[Path]:
+        """All that the run made, without the user's own files that lie among them."""
+        return sorted(self.path / at for at in (TRACE, _LIST, *self._made()) if self._hash(at))
+
     def is_edited(self, name: str) -> bool:
         """Whether the user has changed what we last wrote as `name`."""
         address = self.addresses().get(name, name)

@@ -171,3 +171,10 @@ def test_a_file_cannot_be_the_folder(ferry):
     with pytest.raises(UsageError, match="cannot be used as a folder"):
         swissknife.research("How many?", ferry, out=ferry)
     assert ferry.read_text() == FERRY
+
+
+def test_a_runs_files_leave_out_the_users(tmp_path):
+    (tmp_path / "salaries.xlsx").write_text("private")
+    folder = RunFolder.claim(tmp_path)
+    folder.write("report.md", "# Report")
+    assert [path.name for path in folder.files()] == [".swissknife-files.json", "report.md", "trace.jsonl"]

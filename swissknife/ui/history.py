@@ -69,7 +69,7 @@ class SavedRun:
     def _zipped(self) -> bytes:
         archive = io.BytesIO()
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip_file:
-            for path in sorted(self.folder.rglob("*")):
+            for path in RunFolder(self.folder).files():
                 zip_file.write(path, path.relative_to(self.folder.parent))
         return archive.getvalue()
 

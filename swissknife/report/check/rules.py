@@ -17,6 +17,7 @@ from swissknife.text.plain import read_text
 from swissknife.text.table import Cell, Table
 
 LONGEST_CLAIM = 4000
+_BARE_TREND = "It gives a direction with no figure, and no sentence of the source gives one."
 _SCALE_NAMES = {frozenset([3]): " thousand", frozenset([6]): " million", frozenset([9]): " billion"}
 
 
@@ -114,6 +115,8 @@ class _Check:
             unsaid = all(each.unsaid for each in faults or wording)
             verdict = Verdict("weak", quote, fault.reason, may_clear=not fault.firm, unsaid=unsaid)
             return self._corrected(verdict, [*misplaced, *self.absent])
+        if not wording and self._is_bare_trend(quote):
+            return Verdict("unchecked", quote, _BARE_TREND, may_clear=True)
         if not wording:
             return Verdict("found", quote, "Found in the source.")
         uncompared = "its wording is in another language and was not compared."
@@ -154,6 +157,12 @@ class _Check:
         yield sense.reversed_wording(claim, self.readings)
         yield shortfall(claim, self.found, self.readings)
         yield sense.replaced_word(claim, self.readings)
+
+    def _is_bare_trend(self, quote: str) -> bool:
+        """A row has all the other words of "sales fell in 2024", whichever way they went."""
+        is_row = any(span.cells and span.text == quote for r in self.readings for span in r.spans)
+        is_bare = not (self.claim.amounts or self.claim.cells or direction.moves(quote))
+        return (is_row or not quote) and is_bare and bool(direction.moves(self.claim.words))
 
     def _reversed_nearby(self, clause: Clause, place: Place) -> Fault | None:
         """A table's "Change" cell has no verb, so the sentence that repeats it decides."""

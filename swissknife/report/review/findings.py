@@ -34,7 +34,7 @@ class Finding:
 
     def judged(self, case: Case) -> Self:
         if self.doubt and case.verdict.status == "found":
-            case = replace(case, verdict=replace(case.verdict, status="unchecked", reason=self.doubt))
+            case = replace(case, verdict=replace(self.verdict, status="unchecked", reason=self.doubt))
         return replace(self, case=case)
 
     def claim(self, row: Statement | None) -> Claim:

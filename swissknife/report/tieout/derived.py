@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations, product
 from typing import NamedTuple
 
+from swissknife.report.check import numbers_in
 from swissknife.report.check.calculated import Calculated, stated_by
 from swissknife.report.check.direction import claimed_change
 from swissknife.report.check.rules import as_given
@@ -53,7 +54,9 @@ class Working(NamedTuple):
         return re.sub(r"[-−]?\d[\d.,]*(?<=\d)", digits, figure.clause.fact.text, count=1)
 
     def states(self, figure: Figure) -> bool:
-        return bool(stated_by(figure.clause, [Calculated(self.value, figure.is_share)]))
+        is_scaled = all(f.number and f.number.power > 0 for t in self.terms for f in numbers_in(t.text))
+        result = Calculated(self.value, figure.is_share, powers=frozenset([0] if is_scaled else []))
+        return bool(stated_by(figure.clause, [result]))
 
     def is_reversed(self, figure: Figure) -> bool:
         claimed = claimed_change(figure.clause) or -1 * (figure.number.minus or figure.number.bracketed)

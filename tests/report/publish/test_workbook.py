@@ -104,3 +104,8 @@ def test_a_report_without_tables_has_no_workbook(workbook):
     workbook("| a |\n|-|\n| b |")
     with pytest.raises(FileNotFoundError):
         workbook("Apples grow.")
+
+
+def test_the_status_column_says_what_was_checked(workbook):
+    book = workbook(f"| | 2024 |\n|-|-|\n| Fruit sales | 91.5 [@{PAGE}] |")
+    assert "meaning was not checked" in book["Evidence"]["G1"].comment.text

@@ -271,3 +271,8 @@ def test_rounding_does_not_carry_a_figure_across_a_bound(bound, ratio):
     assert (
         swissknife.check_claim(f"The ratio was {bound} 1.0.", f"The ratio was {ratio}.").status == "missing"
     )
+
+
+@pytest.mark.parametrize("verb", ["fell", "doubled"])
+def test_a_row_does_not_bear_out_a_direction_with_no_figure(review, verb):
+    assert statuses(review(f"Fruit sales {verb} in 2024 [@orchard, p. 2].")) == ["unchecked"]

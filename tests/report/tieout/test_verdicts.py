@@ -33,6 +33,7 @@ def test_a_right_claim_is_found(check, claim):
         ("Ticket revenue was $3,500 thousand.", "4,060 thousand"),  # the year before the memo's
         ("Wages were $2,315 thousand in 2022.", "2,204 thousand"),
         ("Maintenance cost $2,315 thousand.", "812 thousand"),
+        ("Maintenance rose by $157 million.", "a rise of $0.157 million"),
         ("Ticket revenue grew 7%.", "a rise of 16%"),  # as fuel prices did
         ("Freight revenue rose 7.6%.", "a fall of 7.62%"),
         ("Freight revenue was $1,940 thousand, or 42% of the $6,000 thousand total.", "32.3%"),

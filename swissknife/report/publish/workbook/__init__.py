@@ -16,6 +16,7 @@ from swissknife.report.markdown.text import printable
 from swissknife.report.publish.document import CheckedReport, Note
 from swissknife.report.publish.workbook.formulas import LiveFormulas, Slot
 from swissknife.report.publish.workbook.values import amount_of, day_of
+from swissknife.report.review.claims import what_was_checked
 from swissknife.text.language import language
 from swissknife.text.numbers import decimal_marks
 from swissknife.text.raised import raised
@@ -24,6 +25,7 @@ _EVIDENCE = "Evidence"
 _EVIDENCE_COLUMNS = ("Table", "Row", "Column", "Source", "Page", "Quote", "Status")
 _HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F3A5F", "valign": "bottom"}
 _FLAGGED = {"bg_color": "#FDE2B8", "font_color": "#8A2A00"}
+_COMMENT = {"author": "swissknife", "width": 320, "height": 140}
 _NARROWEST, _WIDEST_HEADER, _WIDEST = 8, 22, 60  # characters
 _TALLEST = 409  # points, as in Excel
 
@@ -40,7 +42,9 @@ def tables_xlsx(report: CheckedReport) -> bytes:
     with xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True}) as book:
         style = cache(lambda **own: book.add_format({"valign": "top", "text_wrap": True} | own))
         for grid in (*grids, _evidence(grids, report.records)):
-            _write(book.add_worksheet(grid[0][0].sheet), grid, style)
+            _write(sheet := book.add_worksheet(grid[0][0].sheet), grid, style)
+        if report.claims:
+            sheet.write_comment(0, len(_EVIDENCE_COLUMNS) - 1, what_was_checked(report.claims), _COMMENT)
     return content.getvalue()
 
 
@@ -134,6 +138,4 @@ def _write_cell(sheet: Any, slot: Slot, style: Any, look: dict[str, object]) -> 
         # The prefix keeps it text when the cell is edited, too.
         sheet.write_string(*at, words, style(**look, quote_prefix=words.startswith(tuple("=+-@"))))
     if slot.warning:
-        sheet.write_comment(
-            *at, printable(slot.warning), {"author": "swissknife", "width": 320, "height": 140}
-        )
+        sheet.write_comment(*at, printable(slot.warning), _COMMENT)
