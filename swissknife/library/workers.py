@@ -161,7 +161,7 @@ def warm_up(load: Callable[[], None]) -> None:
 
 def _prepare(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C stops
-    gc.set_threshold(50_000)  # a sheet is millions of objects, which it would search over and over
+    gc.set_threshold(200_000)  # or it searches a large sheet's objects over and over
     # Parsers print warnings, which would land in the middle of the user's output.
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)

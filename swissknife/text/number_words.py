@@ -95,7 +95,7 @@ MONTHS = _numbered(
 
 
 _MEASURES = """µg mcg microgram, mg milligram, g gram, kg kilogram kilo, ton tonne, lb, oz ounce, ml
-    millilitre milliliter, litre liter, gallon, barrel, nm, µm, millimetre millimeter, cm centimetre
+    millilitre milliliter, litre liter l, gallon, barrel, nm, µm, millimetre millimeter, cm centimetre
     centimeter, m metre meter, km kilometre kilometer, mile, ft foot feet, inch inche, acre, ha hectare, kW
     kilowatt, MW megawatt, GW gigawatt, kWh, MWh, GWh, TWh, MB, GB, TB, °C, °F, mph, km/h, minute, hour,
     day, week, month, year, µl µL microlitre microliter"""

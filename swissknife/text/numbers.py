@@ -53,7 +53,7 @@ _POWER_OF_TEN = re.compile(f"⁻?[{RAISED_DIGITS}]{{1,2}}")
 # As ledgers print it, but not "2.5- and 5-year" or "1997- 2007".
 _TRAILING_MINUS = re.compile(r"-(?= *(?:\Z|[\n|])|  |[.;)])|(?<=[.,]\d\d)-(?= (?!\d|(?:and|or|to)\b))")
 _MEASURE = re.compile(
-    rf"[ -]?(?:metric )?({known.any_of(known.MEASURES)})s?(?!{LETTER}| (?:earlier|ago|ended|on|over))"
+    rf"[ -]?(?:metric )?({known.any_of(known.MEASURES)})s?(?!{LETTER}|(?<=l)'| (?:earlier|ago|ended|on|over))"
 )
 SPACED = re.compile(r"\d \d{3}(?!\d)")
 # Matched against the reversed text before the digits, which is much cheaper than searching forwards.

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Collection
 from functools import lru_cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,7 +134,8 @@ def find_hidden(
             (behind_scan if is_scan else covered)[position] = box
     unseen = behind_scan.keys() | {position for position in tested if glyphs[position].is_unpainted}
     hidden = unseen - _ocr_layer(glyphs, unseen, log, picture)
-    hidden |= {position for position in tested - unseen if _leaves_no_mark(glyphs[position], picture)}
+    faint = _faint(glyphs, sorted(tested - unseen), picture)
+    hidden |= {position for position in faint if _leaves_no_mark(glyphs[position], picture)}
     for position in covered.keys() & unseen:  # an OCR layer is as covered as the print beneath it
         around = glyphs[position].box.grown(2).cut_to(covered[position].grown(-1))
         if _is_flat(picture.within(around)):
@@ -152,6 +154,15 @@ def find_hidden(
 
 def _is_flat(pixels: Any) -> bool:
     return bool(abs(pixels - pixels[0, 0]).max() < _SAME / 2)
+
+
+def _faint(glyphs: list[Glyph], positions: list[int], picture: Pixels) -> list[int]:
+    """All but those that plainly show: some contrast, and mostly another colour. It tests all at once."""
+    pixels = picture.sampled([glyphs[position].box for position in positions])
+    inks = 255 * np.array([glyphs[position].span["color"] for position in positions]).reshape(-1, 1, 3)
+    inked = (abs(pixels - inks).max(axis=2) <= _SAME).mean(axis=1)
+    shows = (np.ptp(pixels, axis=1).max(axis=1) > 4 * _SAME) & (inked < 0.5)
+    return list(compress(positions, ~shows))
 
 
 def _leaves_no_mark(glyph: Glyph, picture: Pixels) -> bool:

@@ -79,6 +79,13 @@ class Pixels:
         x0, y0 = min(x0, width - 1), min(y0, height - 1)
         return self.rows[y0 : max(y1, y0 + 1), x0 : max(x1, x0 + 1)].astype("int16")
 
+    def sampled(self, boxes: Sequence[Box]) -> Any:
+        """For each box, 36 pixels from all over it."""
+        x0, y0, x1, y1 = (np.array(boxes).reshape(-1, 4) * self.zoom - (self.x, self.y) * 2).T
+        xs = np.linspace(x0, x1, 8)[1:-1].T.astype(int).clip(0, self.rows.shape[1] - 1)
+        ys = np.linspace(y0, y1, 8)[1:-1].T.astype(int).clip(0, self.rows.shape[0] - 1)
+        return self.rows[ys[:, :, None], xs[:, None, :]].reshape(-1, 36, 3).astype("int16")
+
 
 def turn_of(line: Raw) -> int:
     """The rotation of the page at which a line reads across."""
