@@ -72,7 +72,7 @@ def _split(block: Node, place: str, draft: str) -> Iterator[tuple[str, list[Stat
 def _as_label(statement: Statement) -> Statement:
     """Not "Conclusion: it broke the covenant", which only looks like a source line."""
     opening, _, rest = statement.prose.casefold().replace("：", ":").rpartition(":")
-    names_source = any(word[:5] in opening for word in BIBLIOGRAPHY_HEADINGS)
+    names_source = any(word[:5] in opening for word in (*BIBLIOGRAPHY_HEADINGS, "data", "table", "figure"))
     is_label = names_source or len(rest.split()) < 4 or not statement.prose[:1].isalnum()
     return replace(statement, kind="label") if is_label and statement.kind == "sentence" else statement
 

@@ -57,7 +57,7 @@ class CitedCheck:
     def _header(self, statement: Statement) -> list[Finding]:
         """Its wording is the writer's own, but an amount in it must be in what the table cites."""
         words = without(statement.prose, asked_facts(statement.prose, self.question))
-        stated = [fact.text for fact in amounts(words) if fact.number and fact.number.unit]
+        stated = [f.text for f in amounts(words) if f.number and f.number.unit and not f.hedge]
         if not stated or any(map(self.records.problem, statement.citations)):
             return []
         verdict, _ = self.records.check("; ".join(stated), statement.citations)

@@ -17,19 +17,22 @@ _OWN_VIEW = re.compile(
 )
 _GROUNDS = re.compile(
     r";|\b(?:because|since|given|after|which|whose|although|but|note|know|aware|remember|(?<=onsider )that)\b"
-    r"|, (?:as|so|and)\b"
+    r"|, as\b"
 )
 _OPENING_WORDS = 5  # as in "For the rest of this, I assume". Any more may state a fact of their own.
-_COMPARED = re.compile(rf"\b(?:(?P<over>{OVER})|{UNDER}) (?P<named>(?:the|an?) (?:\w+ ){{0,2}})?\Z", re.I)
+_COMPARED = re.compile(rf"\b(?:(?P<over>{OVER})|{UNDER}) (?P<named>(?:the|an?) (?:\w+ ){{0,3}})?\Z", re.I)
 _NEW_SUBJECT = re.compile(r";|\b(?:and|while|whereas|with|including)\b")
 _YARDSTICK = re.compile(r"\b(?:threshold|benchmark|rule of thumb)\b")
-_CUSTOM = re.compile(r"\b(?:usual|common|general|typical)ly\b")
+_CUSTOM = re.compile(
+    r"\b(?:usual|common|general|typical)ly\b|\b(?:usual|common) (?:bench|thresh)|rule of thumb"
+)
 
 
 def is_own_view(words: str) -> bool:
     """Whether it only assumes, advises or asks, and gives no grounds."""
     view = _OWN_VIEW.search(words)
-    opens = view and len(words[: view.start()].split()) <= _OPENING_WORDS
+    opening = words[: view.start()].split() if view else []
+    opens = view and len(opening) <= _OPENING_WORDS and not {"so", "and"} & set(opening)
     return words.endswith(("?", "？")) or (bool(opens) and not _GROUNDS.search(words))
 
 
@@ -52,12 +55,12 @@ def asked_facts(words: str, question: str) -> list[Fact]:
 
 
 def amounts(words: str) -> list[Fact]:
-    """Without the numbers that a heading has of its own, as in "2.1 Top 10 risks ($000)"."""
+    """Without the numbers that a heading has of its own, as in "2.1 Top 500 firms ($000, per 1,000)"."""
     return [
         fact
         for fact in numbers_in(words)
-        if fact.number and fact.number.readings[0][0] not in (0, 1)
-        if fact.number.unit or fact.number.power or fact.number.magnitude > 100
+        if (number := fact.number) and re.sub(r"\D", "", fact.text).rstrip("0") not in ("", "1")
+        if number.unit or number.power or (number.magnitude > 100 and not number.bare)
     ]
 
 
@@ -74,8 +77,9 @@ def _is_threshold(figure: Fact, limit: Fact, words: str) -> bool:
         return False
     rest = re.split(r"[,;:(]|\.(?!\d)|\b(?:and|but|so|which)\b", words[limit.end :])[0]
     is_bare = not compared["named"] and terms(rest) <= terms(words[figure.end : compared.start()])
+    is_customary = limit.value in (0, 1) or _CUSTOM.search(words)  # which "the covenant threshold" is not
     return (
-        (is_bare or _is_yardstick(limit, words))
+        (is_bare or bool(is_customary and _is_yardstick(limit, words)))
         and not _NEW_SUBJECT.search(words, figure.end, limit.start)
         and (float(figure.value) > float(limit.value)) == bool(compared["over"])
     )

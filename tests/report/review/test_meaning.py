@@ -107,6 +107,8 @@ def test_a_failed_judge_is_told_once_and_asks_for_no_rewrite(judged, model):
         'I took "main" to mean the 3 largest crops.',
         "We recommend planting 500 more trees.",
         "A ratio below 1.0 is a warning.",
+        "I assume 5% growth, and a tax rate of 25%.",
+        "The orchard harvested 4,820 tonnes, above the usual benchmark of 3,000 [@orchard, p. 1].",
         "The orchard harvested 4,820 tonnes, above 4,000 tonnes [@orchard, p. 1].",
         "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1].",
         "Will it pick 4,820 tonnes again?",
@@ -137,6 +139,7 @@ def test_a_fact_is_not_excused_by_the_words_beside_it(judged, model, sentence):
     [
         "The orchard harvested 4,820 tonnes of apples before FY2025 [@orchard, p. 1].",
         "We assume a harvest of 5,000 tonnes of apples [@orchard, p. 1].",
+        "The orchard harvested 4,820 tonnes, above the 4,300 tonnes subsidy threshold [@orchard, p. 1].",
     ],
 )
 def test_a_cited_figure_that_is_only_excused_is_not_found(orchard, ledger, draft):
@@ -198,7 +201,9 @@ def test_an_invented_figure_is_missing_wherever_it_stands(review, draft):
     assert statuses(review(draft))[0] == "missing"
 
 
-@pytest.mark.parametrize("heading", ["2.1 The top 10 risks", "Sales ($000)", "Results for 2024"])
+@pytest.mark.parametrize(
+    "heading", ["2.1 The top 10 risks", "Sales ($000)", "Results for 2024", "ISO 9001, per 1,000"]
+)
 def test_a_headings_own_numbers_are_no_claims(review, heading):
     assert statuses(review(f"# {heading}\n\n{HARVEST}")) == ["found"]
 
