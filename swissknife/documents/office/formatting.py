@@ -17,8 +17,8 @@ _SERIAL_ZERO = datetime(1899, 12, 30)
 
 
 def plain(value: Value) -> str:
-    if type(value) is int or type(value) is date:
-        return str(value)
+    if type(value) is str:
+        return value
     if type(value) is float:
         return str(int(value)) if value.is_integer() and abs(value) < 1e15 else f"{value:.15g}"
     if type(value) is datetime:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 
 from swissknife.documents import marks
@@ -33,7 +34,8 @@ class Sheet:
         check_size(name or "The table", len(values), width)
         for row in values:
             row += [None] * (width - len(row))
-        return cls(name, values, [[v if type(v) is str else plain(v) for v in row] for row in values])
+        shown = lru_cache(8192, typed=True)(plain)  # equal cells share one text, which is sent once
+        return cls(name, values, [list(map(shown, row)) for row in values])
 
     def holds(self, row: int, column: int) -> bool:
         return row < len(self.texts) and column < len(self.texts[row])
