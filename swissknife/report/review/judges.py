@@ -32,7 +32,7 @@ def named_judge(model: ModelChoice, on_event: Listener = ignore) -> Judge | None
         return None
     if model == "local":
         if not is_installed():
-            raise UsageError('model="local" needs torch and transformers: pip install "swissknife[local]".')
+            raise UsageError('model="local" needs two more packages: pip install torch transformers')
         return LocalJudge()
     settings = load_settings(max_seconds=math.inf, max_tokens=sys.maxsize)
     backends, budget = choose_backends(model, settings), Budget(settings)

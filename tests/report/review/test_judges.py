@@ -184,5 +184,5 @@ def test_a_local_model_that_cannot_load_finds_nothing(monkeypatch):
 
 def test_the_local_model_names_its_extra(monkeypatch):
     monkeypatch.setattr(judges, "is_installed", lambda: False)
-    with pytest.raises(UsageError, match=r"swissknife\[local\]"):
+    with pytest.raises(UsageError, match="pip install torch transformers"):
         check_claim(FOUND, PAGE, model="local")
