@@ -7,6 +7,7 @@ import pytest
 from scripts.make_reference import PAGE, reference
 from tests.agent.test_team import cast
 from tests.model_server import SAMPLES, finish, text_of
+from tests.run.test_tabulating import reader
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -21,7 +22,13 @@ def test_the_examples_run(page, model, tmp_path):
     shutil.copytree(SAMPLES, tmp_path / "sample_pdfs")
     cast(model)
     team = model.script
-    model.script = lambda body: finish() if "write_report" in text_of(body["messages"][0]) else team(body)
+
+    def script(body):
+        if "Questions:" in text_of(body["messages"][-1]):
+            return reader(body)
+        return finish() if "write_report" in text_of(body["messages"][0]) else team(body)
+
+    model.script = script
     names = {}
     for example in examples(page):
         exec(compile(example, page.name, "exec"), names)
