@@ -14,7 +14,7 @@ from swissknife.errors import UsageError
 from swissknife.files import write_atomically
 
 # Raise this whenever a reader's output changes.
-FORMAT = 12
+FORMAT = 13
 
 # All that we write is under this one name, so the cache setting can point at any folder.
 OWN_FOLDER = "swissknife-cache"

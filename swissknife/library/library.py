@@ -320,6 +320,8 @@ class Library:
             for number, name in enumerate(map(_name, places)):
                 progress = {"name": name, "done": number, "total": len(places), "pages": pages}
                 self._on_event(Event("reading", f"Reading {name}", progress))
+                if extraction.stop.is_set():  # a file that is ready would otherwise still be indexed
+                    raise CancelledError
                 self._shelf.index.warm_up()
                 entry = next(loaded)
                 if prepare and isinstance(entry, Entry):

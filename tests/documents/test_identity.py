@@ -161,3 +161,7 @@ def test_any_jumble_of_front_matter_is_read_without_an_error():
         text = "".join(chance.choice(pieces) + chance.choice(" \n\n") for _ in range(chance.randrange(40)))
         opening = COVER[:70] + "FORM 10-K\n" if chance.random() < 0.5 else ""
         assert "\n" not in of_text(opening + text, title=chance.choice(pieces), headline=text[:30]).title
+
+
+def test_the_authors_own_copyright_dates_a_paper():
+    assert of_text("Tides of the North Sound\nVolume 28. Copyright 2013 by the author(s).").date == "2013"

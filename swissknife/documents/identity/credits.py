@@ -13,6 +13,7 @@ _YEARS = r"(?:\d{4} ?[-–] ?)?((?:19|20)\d\d)"
 _COPYRIGHT = re.compile(
     rf"(?:©|Copyright(?: ©| \(c\))?) ?(?:{_YEARS},? (?:by )?({_ORGANISATION})|({_ORGANISATION}),? {_YEARS})"
 )
+_AUTHORS_COPYRIGHT = re.compile(rf"(?:©|Copyright) ?{_YEARS},?\sby the authors?\b")
 _LISTED_COMPANY = re.compile(rf"(?<!\S)({_ORGANISATION}) \((?:NYSE|N(?:ASDAQ|asdaq)|LSE|TSX)\b")
 _DOI = re.compile(r"(?:doi:? ?|doi\.org/)(10\.\d{4,9}/[^\s\"<>]*[^\s\"<>.,;)\]])", re.I)
 _ARXIV_STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5}|[a-z-]+/\d{7})v\d+ +\[[\w.-]+\] +(.+)")
@@ -116,5 +117,7 @@ def date_of(front: Front, stated: str) -> str:
             return days[0]
     if stated and stated in iso_dates(top):
         return stated
-    notice = _COPYRIGHT.search(front.text)
-    return (notice[1] or notice[4]) if notice else ""
+    if notice := _COPYRIGHT.search(front.text):
+        return notice[1] or notice[4]
+    notice = _AUTHORS_COPYRIGHT.search(front.text)
+    return notice[1] if notice else ""

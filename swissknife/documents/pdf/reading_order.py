@@ -24,9 +24,12 @@ def lay_out(
     """By places alone. `rules` are the page's drawn lines, and `usual_size` is that of its ordinary type."""
     blocks: list[Block] = []
     for column in _columns(lines):
+        prose: list[list[Line]] = []  # a loosely justified line looks like cells, and must not end it
         for is_table, rows in _stretches(rows_of(column)):
-            found = tables.from_rows(rows, rules) if is_table else []
-            blocks += found or paragraphs(rows, usual_size, join)
+            if found := tables.from_rows(rows, rules) if is_table else []:
+                blocks += paragraphs(prose, usual_size, join) + found
+            prose = [] if found else prose + rows
+        blocks += paragraphs(prose, usual_size, join)
     return blocks
 
 

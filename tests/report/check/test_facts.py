@@ -164,3 +164,9 @@ def test_respectively_pairs_names_and_numbers_in_order(tenants, owners, status):
     assert (
         check_claim(f"{owners}% of owners and {tenants}% of tenants support the tram.", page).status == status
     )
+
+
+@pytest.mark.parametrize(("name", "status"), [("Dividends", "weak"), ("Turnover", "found"), ("Sales", "found")])
+def test_a_cell_supports_no_claim_that_names_something_else(name, status):
+    page = "|($ million)|2024|2023|\n|---|---|---|\n|Net sales|4,060|3,598|\n|Operating income|512|480|"
+    assert check_claim(f"{name} came to $4,060 million in 2024.", page).status == status
