@@ -71,7 +71,8 @@ _ROW_WORDS = {
     r"cogs": "cost revenue",
     r"net (?:earnings|profit)": "net income",
     r"net loss": "net income loss",
-    r"sales|turnover": "revenue",
+    r"sales|turnover|top line": "revenue",
+    r"lost": "loss",
 }
 _SHORT_FORM = re.compile("|".join(rf"\b({short})\b" for short in _ROW_WORDS), re.IGNORECASE)
 _COMMON_WORDS = _ROW_WORDS | {

@@ -138,6 +138,8 @@ def _year(text: str, found: list[Fact], fact: Fact, span: tuple[int, int], alone
     years = [(other.start, year) for other in dated if (year := year_of(other))]
     before = [year for at, year in years if start <= at < fact.start]
     after = [(at, year) for at, year in years if fact.end <= at < end]
+    if before and text.endswith(f"{before[-1]} (", 0, fact.start + text.startswith("(", fact.start)):
+        return before[-1]  # "peaked in 2006 (0.470) before falling in 2007"
     if len(after) == 1 and not BASELINE.search(text, fact.end, after[0][0]):
         # Between two numbers with no break, a year may belong to either, unless a word ties it to one.
         is_tied = _TIES_YEAR.fullmatch(text, fact.end, after[0][0])

@@ -8,7 +8,7 @@ from swissknife.report.check.direction import MOVE
 from swissknife.report.check.facts import Fact, numbers_in
 from swissknife.report.check.spans import Place, Reading, Span, meaningful
 from swissknife.report.check.verdict import Fault
-from swissknife.text.finance import OWN_NAME
+from swissknife.text.finance import OWN_NAME, QUALIFIERS
 from swissknife.text.number_words import MEASURES, NUMBER_WORDS, any_of
 from swissknife.text.table import Cell
 from swissknife.text.words import words
@@ -101,6 +101,16 @@ def _held_by_two(spans_of_words: list[set[Span]]) -> int:
     return len(spans_of_words) - len(left)
 
 
+def _is_named(place: Place, text: str) -> bool:
+    """Whether it is a cell, and the text has a word of its row or column, if those have any."""
+    if not (cell := place.cell):
+        return False
+    terms = place.span.reading.terms
+    labels = terms(f"{cell.section} {cell.row_header} {cell.column_header}") - terms(QUALIFIERS)
+    worded = {term for term in labels if term.isalpha()}
+    return not terms(cell.row_header) & worded or bool(worded & terms(text))
+
+
 def _is_distinctive(fact: Fact, places: list[Place], text: str) -> bool:
     """Whether finding the fact is unlikely to be chance."""
     if fact.kind == "quotation":
@@ -108,7 +118,7 @@ def _is_distinctive(fact: Fact, places: list[Place], text: str) -> bool:
     number = fact.number
     if fact.kind != "number" or not number or (number.spelled and not number.unit):
         return False
-    # With no place it is a calculation's. A table's terse labels are often put in other words.
-    if not places or any(place.cell for place in places):
+    # With no place it is a calculation's. One word of a table's terse labels is enough.
+    if not places or any(_is_named(place, text) for place in places):
         return not number.bare or number.magnitude >= 100
     return not number.bare and any(p.span.reading.terms(text) & p.span.reading.terms(p.text) for p in places)

@@ -166,7 +166,17 @@ def test_respectively_pairs_names_and_numbers_in_order(tenants, owners, status):
     )
 
 
-@pytest.mark.parametrize(("name", "status"), [("Dividends", "weak"), ("Turnover", "found"), ("Sales", "found")])
+@pytest.mark.parametrize(
+    ("name", "status"), [("Dividends", "weak"), ("Turnover", "found"), ("Sales", "found")]
+)
 def test_a_cell_supports_no_claim_that_names_something_else(name, status):
     page = "|($ million)|2024|2023|\n|---|---|---|\n|Net sales|4,060|3,598|\n|Operating income|512|480|"
     assert check_claim(f"{name} came to $4,060 million in 2024.", page).status == status
+
+
+@pytest.mark.parametrize(("value", "status"), [("0.470", "found"), ("0.463", "weak")])
+def test_a_figure_in_brackets_is_of_the_year_before_it(value, status):
+    page = "|Year|Gini index|\n|---|---|\n|2006|0.470|\n|2007|0.463|"
+    assert (
+        check_claim(f"The Gini index stood in 2006 ({value}) before easing in 2007.", page).status == status
+    )
