@@ -59,7 +59,7 @@ SPACED = re.compile(r"\d \d{3}(?!\d)")
 # Matched against the reversed text before the digits, which is much cheaper than searching forwards.
 _BEFORE = re.compile(
     r"(?P<inner>[-(△▲])?(?:\s{0,3}(?P<currency>\$(?:SU)?|[€£¥￥₹]|(?:DSU|RUE|PBG|FHC|BMR|YNC|YPJ|RNI)(?![A-Z])))?"
-    r"(?P<outer>[-(]| ?[△▲]|\s(?i:sunim|evitagen|sonem|sniom)|负)?(?P<percent>之分百)?"
+    r"(?P<outer>[-(]| ?[△▲]|\s(?i:sunim(?! ro sulp)|evitagen|sonem|sniom)|负)?(?P<percent>之分百)?"
 )
 _MARK = f"[{RAISED_DIGITS}ᵃᵇᶜᵈ⁽⁾†‡]{{0,4}}"  # as in "$2.4⁷ million"
 _SUFFIX = re.compile(
@@ -172,7 +172,7 @@ def _read(text: str, core: re.Match[str], marks: str, language: str) -> Iterator
         for part in re.compile(r"\d+").finditer(text, *core.span()):
             yield Number(*part.span(), ((float(part[0]), 1.0),), bare=True)
         return
-    before = _BEFORE.match(text[max(core.start() - 16, 0) : core.start()][::-1])
+    before = _BEFORE.match(text[max(core.start() - 20, 0) : core.start()][::-1])
     assert before  # every part is optional
     start, signs = core.start() - before.end(), (before["inner"] or "") + (before["outer"] or "")
     if text[start] == "-" and start and _JOINS.match(text, start - 1):

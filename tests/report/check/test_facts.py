@@ -180,3 +180,8 @@ def test_a_figure_in_brackets_is_of_the_year_before_it(value, status):
     assert (
         check_claim(f"The Gini index stood in 2006 ({value}) before easing in 2007.", page).status == status
     )
+
+
+def test_plus_or_minus_is_no_sign():
+    page = "The margin of error is plus or minus 5.9 percentage points."
+    assert check_claim("The margin of error is ±5.9 points.", page).status == "found"
