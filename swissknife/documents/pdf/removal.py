@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any
 
 import pymupdf
+from PIL import Image, ImageChops
 
 from swissknife.documents.boxes import Box, clusters, extent, overlaps, union
 from swissknife.documents.pdf.hidden import COVERED, Glyph, find_hidden, read_glyphs, suspects
@@ -19,6 +20,7 @@ from swissknife.documents.pdf.paint import Paint, Raw, unturned
 _EVERYWHERE = Box(-1e5, -1e5, 1e5, 1e5)
 _PATCH_DPI = 200
 _MOST_PATCHES = 30
+_GLANCE_PIXELS = 600
 _FIRST_CLIPPING_MODE = 4  # of drawing text
 
 
@@ -146,8 +148,6 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
     covered |= {area.cut_to(sheet) for area in clipped if area.meets(sheet)}
     areas = [sheet] if _has_hidden_layers(page) else [area for area in covered if area.area > 1] + moved
     areas = [union(areas)] if len(areas) > _MOST_PATCHES else areas
-    zoom = min(_PATCH_DPI, 250_000 / max(sheet)) / 72
-    patches = [shown.get_pixmap(pymupdf.Matrix(zoom, zoom), alpha=0, clip=area) for area in areas]
     far = _EVERYWHERE
     margins = _around(sheet.grown(1), far)
     for area in [far] if areas == [sheet] else areas + margins:
@@ -155,10 +155,26 @@ def _flatten(page: pymupdf.Page, shown: pymupdf.DisplayList, moved: list[Box]) -
     page.apply_redactions(
         mupdf.PDF_REDACT_IMAGE_PIXELS, mupdf.PDF_REDACT_LINE_ART_REMOVE_IF_COVERED, mupdf.PDF_REDACT_TEXT_NONE
     )
-    for patch in patches:
+    _paste(page, shown, areas)
+    _paste(page, shown, _changed(page, shown))
+
+
+def _paste(page: pymupdf.Page, shown: pymupdf.DisplayList, areas: list[Box]) -> None:
+    zoom = min(_PATCH_DPI, 250_000 / max(page.rect)) / 72
+    for area in areas:
+        patch = shown.get_pixmap(pymupdf.Matrix(zoom, zoom), alpha=0, clip=area)
         page.insert_image(
             pymupdf.Rect(patch.irect) / zoom, stream=patch.tobytes("jpg", 90), keep_proportion=False
         )
+
+
+def _changed(page: pymupdf.Page, shown: pymupdf.DisplayList) -> list[Box]:
+    """Where the page no longer looks as it did. Blanking a coarse or masked picture can take far too much."""
+    zoom = _GLANCE_PIXELS / max(page.rect)
+    views = (each.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=False) for each in (shown, page))
+    before, after = (Image.frombytes("RGB", (view.w, view.h), view.samples).reduce(3) for view in views)
+    box = ImageChops.difference(before, after).convert("L").point(lambda level: level > 40).getbbox()
+    return [Box(*(3 * edge / zoom for edge in box)).grown(12 / zoom).cut_to(Box(*page.rect))] if box else []
 
 
 def _clipped_away(page: pymupdf.Page) -> list[Box]:

@@ -199,3 +199,12 @@ def test_white_words_on_a_picture_count_only_where_it_is_dark():
     page.insert_text((150, 120), "Fees rose            by 77 percent", color=(1, 1, 1))
     rough = read_pages(page.parent, "a.pdf", range(1))[0]
     assert rough.text.split() == ["Welcome", "to", "the", "harbour", "Fees", "rose"]
+
+
+def test_a_coarse_picture_that_another_overlaps_looks_as_it_did():
+    page = pymupdf.open().new_page()
+    for left, colour in ((50, "black"), (295, "red")):
+        Image.new("RGB", (2, 2), colour).save(content := io.BytesIO(), "PNG")
+        page.insert_image((left, 50, left + 250, 100), stream=content.getvalue(), keep_proportion=False)
+    remove_hidden(page)
+    assert max(page.get_pixmap().pixel(220, 75)) < 30
