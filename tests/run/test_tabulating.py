@@ -147,8 +147,12 @@ def test_a_resume_and_a_follow_up_pay_only_for_new_cells(model, files, tmp_path)
 
 def test_a_stopped_run_says_which_cells_were_not_asked(model, files):
     stop = threading.Event()
-    stop.set()
-    report = swissknife.tabulate({"law": LAW}, files, "m", stop=stop)
+
+    def stop_after_reading(event):
+        if event.message.startswith("Read "):
+            stop.set()
+
+    report = swissknife.tabulate({"law": LAW}, files, "m", stop=stop, on_event=stop_after_reading)
     assert report.markdown.read_text().count("| not asked |") == 3
 
 
