@@ -1,7 +1,7 @@
 """How right, how fast and how large `swissknife.tabulate` is.
 
-    python benchmarks/tabulate.py agreements|filings DATA [--out DIR] [--only START:END]
-    python benchmarks/tabulate.py pages|speed|scale DATA
+    python benchmarks/tabulating.py agreements|filings DATA [--out DIR] [--only START:END]
+    python benchmarks/tabulating.py pages|speed|scale DATA
 
 `agreements` and `filings` use the model that OPENAI_BASE_URL or OPENAI_API_KEY serves. `pages` needs none:
 it counts the right values that are on the pages sent. `speed` and `scale` use a scripted model that takes
