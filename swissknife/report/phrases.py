@@ -64,7 +64,7 @@ CHECK_OFF = "switched off; claims were not compared with their sources."
 NO_EVIDENCE_FILE = "evidence.pdf could not be made: {cause}"
 NOT_IN_EVIDENCE_FILE = "evidence.pdf lacks the pages of {name}: {cause}"
 LOCKED_EVIDENCE = "{file} opens with the password of {name}."
-# The commonest reasons for a flag, as the check words them.
+# The commonest reasons for a flag.
 NOT_FOUND = "Not found in the source:"
 NOT_CITED = "No citation is given for {facts}."
 CONTRADICTED = "The source says otherwise:"

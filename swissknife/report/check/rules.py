@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from swissknife.report import phrases
 from swissknife.report.check import direction, placement, sense
 from swissknife.report.check.absence import is_needed, near_miss, other_scale
 from swissknife.report.check.calculated import Calculated, other_year, reversed_result, stated_by
@@ -17,6 +18,9 @@ from swissknife.text.plain import read_text
 from swissknife.text.table import Cell, Table
 
 LONGEST_CLAIM = 4000
+_ONLY_FIGURES = (
+    "Its figures are found in the source; its wording is in another language and was not compared."
+)
 _BARE_TREND = "It gives a direction with no figure, and no sentence of the source gives one."
 _SCALE_NAMES = {frozenset([3]): " thousand", frozenset([6]): " million", frozenset([9]): " billion"}
 
@@ -103,7 +107,7 @@ class _Check:
         if absent := [clause for clause in self.absent if not near_miss(clause.fact, self.readings)]:
             missing = tuple(dict.fromkeys(clause.fact.text for clause in absent))
             listed = " ".join("; ".join(missing).split()).rstrip(".")
-            reason = f"Not found in the source: {listed}."
+            reason = f"{phrases.NOT_FOUND} {listed}."
             return self._corrected(Verdict("missing", quote, reason, missing), absent)
         if not self.readings and not self.calculated:
             return Verdict("weak", "", "The cited page has no text to compare; cite another page.")
@@ -119,10 +123,9 @@ class _Check:
             return Verdict("unchecked", quote, _BARE_TREND, may_clear=True)
         if not wording:
             return Verdict("found", quote, "Found in the source.")
-        uncompared = "its wording is in another language and was not compared."
         if any(clause.fact.kind in ("number", "date", "quotation") for clause in self.found):
-            return Verdict("found", quote, f"Its figures are found in the source; {uncompared}")
-        return Verdict("unchecked", "", f"It has no figure to look for; {uncompared}", may_clear=True)
+            return Verdict("found", quote, _ONLY_FIGURES)
+        return Verdict("unchecked", "", phrases.NOT_COMPARED, may_clear=True)
 
     def _faults(self) -> Iterator[Fault | None]:
         """What can be told in any language, the most specific first."""

@@ -16,6 +16,7 @@ from swissknife.models.client import CHECK, Client
 from swissknife.models.faults import NoAnswerError
 from swissknife.models.messages import Message
 from swissknife.models.structured import ask_for
+from swissknife.report import phrases
 from swissknife.report.check import Cited, Verdict
 from swissknife.report.review.batches import batches, page_text
 from swissknife.report.review.cases import Case, Judge
@@ -115,24 +116,27 @@ class ChatJudge(Judge):
             return case.unread(failure)
         quotes = tuple(on_page(answer.quotes, page) for page in case.evidence)
         quote, fault = next(filter(None, quotes), ""), shorten(answer.fault, 200).rstrip(".")
-        detail = f": {fault}." if fault else "."
         match answer.verdict:
             case "supported" if quote or case.verdict.status == "found":
                 verdict = Verdict("found", quote, "Found in the source.")
             case "supported":
                 return case  # a doubt is cleared only by words that are on the page
             case "contradicted" if quote:
-                verdict = Verdict("missing", quote, f"The source says otherwise{detail}")
+                verdict = Verdict("missing", quote, _because(phrases.CONTRADICTED, fault))
             case "no_fact" if case.verdict.status == "weak" and not (case.verdict.unsaid or case.is_restated):
                 return case
             case "no_fact":
                 verdict = Verdict("unchecked", "", f"{self.name} saw no fact to check.")
                 return replace(case, verdict=verdict, quotes=(), needs_source=False)
             case _:
-                verdict = Verdict("weak", quote, f"The source does not say this{detail}", unsaid=True)
+                verdict = Verdict("weak", quote, _because(phrases.NOT_SAID, fault), unsaid=True)
         corrections = () if verdict.status == "found" else case.verdict.corrections
         verdict = replace(verdict, checked_by=self.name, corrections=corrections)
         return replace(case, verdict=verdict, quotes=quotes, needs_source=True)
+
+
+def _because(opening: str, fault: str) -> str:
+    return f"{opening} {fault}." if fault else f"{opening.removesuffix(':')}."
 
 
 def _still_holds(answer: Answer, case: Case) -> bool:

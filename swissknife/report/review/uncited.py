@@ -5,6 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from swissknife.report import phrases
 from swissknife.report.check import Cited, Fact, Verdict, facts, holds, numbers_in
 from swissknife.report.draft.statements import Statement
 from swissknife.report.review.cases import Case
@@ -24,7 +25,6 @@ from swissknife.text.page import Block, Page
 from swissknife.text.table import Table
 
 _TRIED = 20
-_UNREAD = "No citation is given, and no model confirmed support in the cited claims."
 _DISPUTED = "No citation is given, and code and the model disagree on what the cited claims say."
 
 
@@ -54,7 +54,7 @@ class UncitedCheck:
         figures = amounts if statement.kind == "heading" else numbers_in
         numbers = figures(without(words, own_facts(words) + asked_facts(words, self._question)))
         if absent := tuple(dict.fromkeys(fact.text for fact in numbers if not self._has(fact))):
-            reason = f"No citation is given for {'; '.join(absent)}."
+            reason = phrases.NOT_CITED.format(facts="; ".join(absent))
             return Finding.settled(statement, Verdict("missing", "", reason, absent))
         standing = self._standing
         if any(statement.words in context for context in self._contexts):  # it must not vouch for itself
@@ -70,7 +70,7 @@ class UncitedCheck:
             doubt = doubt if verdict.may_clear else _DISPUTED
             verdict = replace(verdict, may_clear=True)  # rules made for pages misread a list of claims
         elif verdict.status != "found" or not is_repeat:
-            verdict = Verdict("unchecked", "", _UNREAD, may_clear=True)
+            verdict = Verdict("unchecked", "", phrases.NOT_CONFIRMED, may_clear=True)
         case = replace(
             case,
             verdict=verdict,
@@ -90,7 +90,7 @@ class UncitedCheck:
             reason = verdict.reason.replace("he source", "he cited text")
             return finding.with_verdict(replace(verdict, reason=f"It has no citation. {reason}"))
         if self._found != self._standing and not on_page([verdict.quote], self._found):
-            return finding.with_verdict(Verdict("unchecked", "", _UNREAD))
+            return finding.with_verdict(Verdict("unchecked", "", phrases.NOT_CONFIRMED))
         return finding.with_verdict(replace(verdict, reason="It follows from the report's checked claims."))
 
     def _has(self, fact: Fact) -> bool:
