@@ -21,9 +21,10 @@ def query_tool(workspace: Workspace) -> Tool:
         try:
             query = workspace.ledger.query(str(sql))
         except UsageError as error:
+            if "no such" not in str(error):
+                raise
             tables = describe_tables(workspace.library, rows=False) or ["none, as no source is a spreadsheet"]
-            advice = f" The tables are: {' '.join(tables)}" if "no such" in str(error) else ""
-            raise UsageError(f"{error}{advice}") from None
+            raise UsageError(f"{error} The tables are: {' '.join(tables)}") from None
         workspace.save()
         result = {"columns": query.columns, "rows": query.rows, "cite": f"[@{query.id}]"}
         return result | ({"notes": list(query.doubts)} if query.doubts else {})

@@ -35,8 +35,8 @@ def outline(source: Source, characters: int) -> str:
 
 def describe_tables(library: Library, rows: bool = True) -> list[str]:
     """A line for each table that can be queried: its columns with their types, and its first rows."""
-    lines = []
-    for name, named in library.tables().items():
+    lines, tables = [], [*library.tables().items()]
+    for name, named in tables[:_LISTED_TABLES]:
         table = named.table
         columns = ", ".join(f'"{c.name}" {c.kind} {c.unit}'.rstrip() for c in table.columns)
         line = f'"{name}" ({clip(columns, _COLUMNS_CHARACTERS)}), {table.count:,} rows.'
@@ -44,8 +44,8 @@ def describe_tables(library: Library, rows: bool = True) -> list[str]:
         lines.append(
             f"{line} {clip(f'{table.about} {table.aside}', 120)} {clip(shown, 400)}" if rows else line
         )
-    more = list(library.tables())[_LISTED_TABLES:]
-    return lines[:_LISTED_TABLES] + [clip(f"and {', '.join(more)}", _COLUMNS_CHARACTERS)] * bool(more)
+    more = [name for name, _ in tables[_LISTED_TABLES:]]
+    return lines + [clip(f"and {', '.join(more)}", _COLUMNS_CHARACTERS)] * bool(more)
 
 
 def best_passages(
